@@ -19,6 +19,11 @@ export interface Connector {
 /** A table that can be read, with its options checked. */
 export interface TableSource {
   readonly abilities: SourceAbilities;
+  /**
+   * Whether a copy of the source may run on each thread, reading only its `Share`. The changes to one key must then all
+   * come from one copy, in their order.
+   */
+  readonly divisible?: boolean;
   /** A `SourceFactory` that emits `output`, whose fields are the scan's. */
   read(scan: TableScan, output: Edge, environment: ConnectorEnvironment): Code;
   /**
@@ -33,6 +38,8 @@ export interface TableSource {
 /** A table that can be written, with its options checked. */
 export interface TableSink {
   readonly abilities: SinkAbilities;
+  /** Whether a copy of the sink may run on each thread. If the table has a primary key, each key goes to one copy. */
+  readonly divisible?: boolean;
   /** A `SinkFactory` that takes `input`. Its fields are in the order of the table's columns, under any names. */
   write(sink: Sink, input: Edge, environment: ConnectorEnvironment): Code;
 }

@@ -13,8 +13,20 @@ export function operatorState<Value extends object>(
   initial: Value,
   codec: Codec<Value> = plainCodec(),
 ): Value {
-  const stored = context.restored(name, codec.schema).at(-1);
-  const value = stored === undefined ? initial : codec.read(new Decoder(stored));
+  return sharedState(context, name, ([stored = initial]) => stored, codec);
+}
+
+/**
+ * As `operatorState`, for a step that may have several copies. `adopt` makes this copy's value from those that all the
+ * copies stored. There are none unless the job is resuming, and there may have been more or fewer copies than now.
+ */
+export function sharedState<Value extends object>(
+  context: OperatorContext,
+  name: string,
+  adopt: (stored: readonly Value[]) => Value,
+  codec: Codec<Value> = plainCodec(),
+): Value {
+  const value = adopt(context.lastRestored(name, codec.schema).map((part) => codec.read(new Decoder(part))));
   const save = (): Uint8Array[] => {
     const encoder = new Encoder();
     codec.write(value, encoder);

@@ -80,8 +80,8 @@ export class Recovery {
     if (this.#isNew) await this.store.save(emptyCheckpoint(this.lineage));
   }
 
-  /** The stored parts of one state, oldest first. They are given once, so that their memory can go. */
-  take(id: string, name: string, schema: string): Uint8Array[] {
+  /** One state's sections, oldest first. They are given once, so that their memory can go. */
+  take(id: string, name: string, schema: string): StoredSection[] {
     const all = this.#sections.get(id);
     if (all === undefined) return [];
     const sections = all.filter((section) => section.name === name);
@@ -89,7 +89,7 @@ export class Recovery {
       id,
       all.filter((section) => section.name !== name),
     );
-    if (sections.every((section) => section.schema === schema)) return sections.flatMap(({ parts }) => parts);
+    if (sections.every((section) => section.schema === schema)) return sections;
     this.#sections.delete(id);
     this.lose(id, "it now holds its state in another form");
     return [];

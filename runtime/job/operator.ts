@@ -1,4 +1,5 @@
 import type { Host } from "./host.ts";
+import type { Share } from "./share.ts";
 
 /** The watermark of an input that has ended. Everything that waits for time, or for the last row, fires on it. */
 export const END_OF_TIME = Infinity;
@@ -9,6 +10,7 @@ export type Operator<Input, Output> = (next: Output, context: OperatorContext) =
 /** An operator's view of its job. */
 export interface OperatorContext {
   readonly host: Host;
+  readonly share: Share;
   /** The lowest watermark of the operator's inputs, in milliseconds. It starts at `-Infinity`. */
   readonly watermark: number;
   /** Whether some buffer is full. An operator that has many rows to emit stops, and is asked again after a drain. */
@@ -41,8 +43,13 @@ export interface OperatorContext {
   stopInput(): void;
   /** Makes state part of the operator, so that the job measures and stores it. `keyedState` and `operatorState` do this. */
   register(name: string, state: OperatorState): void;
-  /** What `StoredState.save` gave for the state of that name, oldest first. It is empty unless the job is resuming. */
+  /**
+   * What `StoredState.save` gave for the state of that name in every copy of the operator, oldest first. It is empty
+   * unless the job is resuming.
+   */
   restored(name: string, schema: string): readonly Uint8Array[];
+  /** As `restored`, but only from the latest checkpoint, in the order of the copies. */
+  lastRestored(name: string, schema: string): readonly Uint8Array[];
   /** Says why some of what was restored cannot be used. It throws, unless the user has accepted such losses. */
   loseState(reason: string): void;
 }

@@ -1,8 +1,10 @@
+import type { StoredSection } from "../checkpoint/checkpoint.ts";
 import { operatorState } from "../checkpoint/operator-state.ts";
 import { BOOKKEEPING, type Recovery } from "../checkpoint/recovery.ts";
 import type { Host } from "./host.ts";
 import { END_OF_TIME, type OperatorContext, type OperatorHooks, type OperatorState } from "./operator.ts";
 import type { StateDescription } from "./pipeline.ts";
+import { wholeShare, type Share } from "./share.ts";
 
 /** What a job's tasks share, and use to reach the job's loop. */
 export interface Controls {
@@ -29,6 +31,7 @@ interface Progress {
 /** One running step of a job. It tracks the step's watermarks, and holds its hooks and state. */
 export class Task implements OperatorContext {
   readonly host: Host;
+  readonly share: Share = wholeShare();
   readonly bounded: boolean;
   readonly checkpointed: boolean;
   readonly id: string | undefined;
@@ -140,6 +143,14 @@ export class Task implements OperatorContext {
   }
 
   restored(name: string, schema: string): readonly Uint8Array[] {
+    return this.#take(name, schema).flatMap(({ parts }) => parts);
+  }
+
+  lastRestored(name: string, schema: string): readonly Uint8Array[] {
+    return this.#take(name, schema).at(-1)?.parts ?? [];
+  }
+
+  #take(name: string, schema: string): StoredSection[] {
     return this.id === undefined ? [] : (this.#controls.recovery?.take(this.id, name, schema) ?? []);
   }
 
