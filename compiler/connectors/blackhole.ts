@@ -5,5 +5,11 @@ import { integerFrom } from "./option-kinds.ts";
 
 export const blackhole: ConnectorFactory = (_table, options) => {
   options.get("sink.parallelism", integerFrom(1));
-  return { sink: () => ({ abilities: { accepts: UPSERTS, overwrite: false }, write: () => runtime("blackhole") }) };
+  return {
+    sink: () => ({
+      abilities: { accepts: UPSERTS, overwrite: false },
+      divisible: true,
+      write: () => runtime("blackhole"),
+    }),
+  };
 };

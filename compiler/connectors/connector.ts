@@ -46,6 +46,8 @@ export interface TableSink {
 
 export interface ConnectorEnvironment {
   readonly settings: Settings;
+  /** Whether each file or partition must be read from start to end by one cursor. It must, unless this is false. */
+  readonly inOrder?: boolean;
   /** Compiles a pushed-down filter. The value is a `boolean`: whether the condition is TRUE. */
   condition(rex: RexNode): Formula;
 }

@@ -42,6 +42,8 @@ export function fileSource(files: FileTable, options: TableOptions): () => Table
       limit: insertOnly,
       lookup: insertOnly,
     },
+    // Dead letters are one log, in the order of the input.
+    divisible: insertOnly && watchMillis === undefined && !isStandardInput(path) && common.deadLetterPath === undefined,
     read(scan, output, environment) {
       const parts = { pattern, wants: partitionFilter(scan, environment), decoder: decoderOf(files, scan, output.row) };
       const spec = specObject({ ...common, watchMillis, limit: scan.limit }, parts);
@@ -74,6 +76,10 @@ export function fileSource(files: FileTable, options: TableOptions): () => Table
     checkReadMetadata(table, readableMetadata(files));
     return { ...source, partitions, ...(insertOnly && { lookup }) };
   };
+}
+
+function isStandardInput(path: string): boolean {
+  return path === "-" || path === "/dev/stdin";
 }
 
 /** The conditions that a partition's values alone decide, as a function of those. */

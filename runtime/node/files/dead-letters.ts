@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
-import { operatorState } from "../../checkpoint/operator-state.ts";
+import { sharedState } from "../../checkpoint/operator-state.ts";
 import { DEAD_LETTERS } from "../../checkpoint/recovery.ts";
 import {
   InputReport,
@@ -23,13 +23,23 @@ export function reportInput(
   spec: BadRecordSpec,
   isRereading = (): boolean => false,
 ): InputReport {
-  const counts = operatorState<BadRecordCounts>(context, "bad records", { skipped: 0, damaged: 0, first: null });
+  const counts = sharedState<BadRecordCounts>(context, "bad records", (stored) =>
+    total(context.share.index === 0 ? stored : []),
+  );
   const file = deadLetterFile(spec, context);
   const log = file && new CommittedLog(context, DEAD_LETTERS, file);
   const keep = (letter: DeadLetter): void => (isRereading() ? undefined : log?.add(spellLetter(letter)));
   const report = new InputReport(spec, context, counts, log && keep);
   context.on({ finish: () => report.summarise() });
   return report;
+}
+
+function total(counts: readonly BadRecordCounts[]): BadRecordCounts {
+  return {
+    skipped: counts.reduce((sum, { skipped }) => sum + skipped, 0),
+    damaged: counts.reduce((sum, { damaged }) => sum + damaged, 0),
+    first: counts.find(({ first }) => first !== null)?.first ?? null,
+  };
 }
 
 /** A folder gets a file for each table. */

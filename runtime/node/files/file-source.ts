@@ -1,8 +1,9 @@
-import { operatorState } from "../../checkpoint/operator-state.ts";
+import { sharedState } from "../../checkpoint/operator-state.ts";
 import type { Changes } from "../../job/changes.ts";
 import type { OperatorContext } from "../../job/operator.ts";
 import type { Cursor, Source } from "../../job/source.ts";
 import { reportInput } from "./dead-letters.ts";
+import { dealtTo } from "./deal.ts";
 import type { ListedFile } from "./listing.ts";
 import { locate } from "./location.ts";
 import { ReadProgress } from "./read-progress.ts";
@@ -17,10 +18,11 @@ export interface FileSourceSpec<Row> extends FileTable<Row> {
 export function fileSource<Row>(next: Changes<Row>, context: OperatorContext, spec: FileSourceSpec<Row>): Source {
   const { watchMillis, limit = Infinity } = spec;
   const { clock } = context.host;
+  const { share } = context;
   const report = reportInput(context, spec);
   const files = new TableFiles(spec, context, report);
   const progress = new ReadProgress(context);
-  const emitted = operatorState(context, "emitted", { rows: 0 });
+  const emitted = sharedState(context, "emitted", ([first = { rows: 0 }]) => first);
   const cursors = new Map<string, FileCursor>();
   /** A pipe makes the total infinite. */
   const bytes = { finished: 0, total: 0 };
@@ -72,6 +74,7 @@ export function fileSource<Row>(next: Changes<Row>, context: OperatorContext, sp
 
   return {
     bounded: watchMillis === undefined,
+    size: async () => files.list(true).reduce((sum, { size }) => sum + size, 0),
     progress() {
       const read = [...cursors.values()].reduce((sum, cursor) => sum + cursor.bytesRead, bytes.finished);
       return bytes.total === Infinity ? undefined : { read, total: bytes.total };
@@ -89,9 +92,14 @@ export function fileSource<Row>(next: Changes<Row>, context: OperatorContext, sp
           fail(failure);
         }
       };
-      const listed = list();
+      const listed = await share.agree("files", async () => list());
       progress.verify(locate(spec.path, context.host), listed);
-      look(listed);
+      if (share.count === 1) return look(listed);
+      // The first copy reads what is not to be divided: a limit means the first rows, and a pipe has one reader.
+      const isWhole = limit !== Infinity || listed.some(({ regular }) => !regular);
+      const own = isWhole ? listed.filter(() => share.index === 0) : dealtTo(share, listed.filter(isNew));
+      progress.keepOnly(own);
+      look(own);
     },
     async close() {
       stopWatching?.();

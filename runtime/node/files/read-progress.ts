@@ -2,7 +2,7 @@ import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { Decoder } from "../../checkpoint/decoder.ts";
 import { Encoder } from "../../checkpoint/encoder.ts";
-import { operatorState } from "../../checkpoint/operator-state.ts";
+import { sharedState } from "../../checkpoint/operator-state.ts";
 import type { FileNotes, FilePosition } from "../../formats/format.ts";
 import type { OperatorContext } from "../../job/operator.ts";
 import { quoted } from "../../job/printable.ts";
@@ -37,7 +37,10 @@ export class ReadProgress {
 
   constructor(context: OperatorContext) {
     this.#context = context;
-    this.#state = operatorState(context, "files", { root: null, halfRead: new Map() });
+    this.#state = sharedState(context, "files", (stored) => ({
+      root: stored[0]?.root ?? null,
+      halfRead: new Map(stored.flatMap(({ halfRead }) => [...halfRead])),
+    }));
     this.#halfRead = new Map(Array.from(this.#state.halfRead, (entry) => [this.#keyOf(entry[0]), entry]));
     if (context.checkpointed) this.#keepFinished();
   }
@@ -51,17 +54,19 @@ export class ReadProgress {
         finished.set(this.#keyOf(name), [name, size]);
       }
     }
+    // Every copy knows what was finished in earlier runs, and the first keeps it.
+    const first = this.#context.share.index === 0 ? 0 : finished.size;
     let saved = finished.size;
     const save = (whole: boolean): Uint8Array[] => {
       const encoder = new Encoder();
-      for (const [name, size] of [...finished.values()].slice(whole ? 0 : saved))
+      for (const [name, size] of [...finished.values()].slice(whole ? first : saved))
         for (const value of [name, 0, size]) encoder.value(value);
       saved = finished.size;
       return [encoder.take()];
     };
     this.#context.register("finished files", {
       get size() {
-        return finished.size;
+        return finished.size - first;
       },
       stored: { schema: FINISHED_SCHEMA, save },
     });
@@ -86,6 +91,12 @@ export class ReadProgress {
       this.#context.loseState(`${name} was partly read, and has since been ${exists ? "changed" : "removed"}`);
       this.#halfRead.delete(key);
     }
+  }
+
+  /** Leaves the other files that are half read to the other copies. */
+  keepOnly(files: readonly ListedFile[]): void {
+    const own = new Set(files.map(({ name }) => this.#keyOf(name)));
+    for (const key of this.#halfRead.keys()) if (!own.has(key)) this.#halfRead.delete(key);
   }
 
   /** The size that a file had when it was read to its end. */

@@ -143,7 +143,7 @@ export class TableFiles<Row> {
     return streamFile(
       file.name,
       true,
-      file === STANDARD_INPUT ? this.#context.host.input() : createReadStream(file.path),
+      file.path === STANDARD_INPUT.path ? this.#context.host.input() : createReadStream(file.path),
     );
   }
 
