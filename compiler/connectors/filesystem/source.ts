@@ -24,7 +24,8 @@ import { FILE_METADATA, readableMetadata, type FileTable } from "./file-table.ts
 export function fileSource(files: FileTable, options: TableOptions): () => TableSource {
   const { table, path, format, partitioning } = files;
   const name = table.path[2];
-  const common = { path, ...readBadRecordOptions(table, options, format), partitioning };
+  const badRecords = readBadRecordOptions(table, options, format);
+  const common = { path, ...badRecords, partitioning };
   const pattern = options.get("source.path.regex-pattern", WHOLE_PATTERN);
   const watchMillis = options.get("source.monitor-interval", DURATION);
   if (watchMillis === 0) throw options.invalid("source.monitor-interval", "more than zero");
@@ -43,7 +44,8 @@ export function fileSource(files: FileTable, options: TableOptions): () => Table
       lookup: insertOnly,
     },
     // Dead letters are one log, in the order of the input.
-    divisible: insertOnly && watchMillis === undefined && !isStandardInput(path) && common.deadLetterPath === undefined,
+    divisible:
+      insertOnly && watchMillis === undefined && !isStandardInput(path) && badRecords.deadLetterPath === undefined,
     read(scan, output, environment) {
       const parts = { pattern, wants: partitionFilter(scan, environment), decoder: decoderOf(files, scan, output.row) };
       const spec = specObject({ ...common, watchMillis, limit: scan.limit }, parts);

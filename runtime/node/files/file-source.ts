@@ -22,7 +22,7 @@ export function fileSource<Row>(next: Changes<Row>, context: OperatorContext, sp
   const report = reportInput(context, spec);
   const files = new TableFiles(spec, context, report);
   const progress = new ReadProgress(context);
-  const emitted = sharedState(context, "emitted", ([first = { rows: 0 }]) => first);
+  const emitted = sharedState<{ rows: number }>(context, "emitted", ([first = { rows: 0 }]) => first);
   const cursors = new Map<string, FileCursor>();
   /** A pipe makes the total infinite. */
   const bytes = { finished: 0, total: 0 };
