@@ -31,6 +31,7 @@ export interface JobSpec {
   readonly sql: string;
   readonly endless: EndlessJob | undefined;
   readonly batch: boolean;
+  readonly smallestFirst: boolean;
   readonly state: ReadonlyMap<string, StateDescription>;
   readonly wiring: readonly Code[];
 }
@@ -64,7 +65,17 @@ export function pipelineModule({ scriptName, jobs, ports, checkpoints, locate }:
   );
 }
 
-function jobDefinition({ name, fingerprint, subject, sql, endless, batch, state, wiring }: JobSpec): Code {
+function jobDefinition({
+  name,
+  fingerprint,
+  subject,
+  sql,
+  endless,
+  batch,
+  smallestFirst,
+  state,
+  wiring,
+}: JobSpec): Code {
   const wire = declare(
     `wire ${subject}`,
     (self) => block`${docComment(sql)}function ${self}(${JOB}: ${runtimeType("Wiring")}): void { ${wiring} }`,
@@ -74,6 +85,7 @@ function jobDefinition({ name, fingerprint, subject, sql, endless, batch, state,
     ["fingerprint", literal(fingerprint)],
     ["endless", endless && literal({ ...endless })],
     ["batch", batch && literal(true)],
+    ["smallestFirst", smallestFirst && literal(true)],
     ["state", state.size > 0 && object(Array.from(state, ([id, description]) => [id, literal({ ...description })]))],
     ["wire", wire],
   ]);

@@ -3,6 +3,7 @@ import type { JobSpec } from "../../templates/pipeline.ts";
 import type { JobOperation } from "../analyze/operation.ts";
 import { textOf } from "../diagnostics/span.ts";
 import { fingerprintOf } from "../graph/build-graph.ts";
+import { readsSmallestFirst } from "../graph/event-time.ts";
 import type { ExecGraph, ExecNode } from "../graph/exec-node.ts";
 import { describeState } from "../graph/state.ts";
 import { wireJob } from "./job-wiring.ts";
@@ -23,6 +24,7 @@ export function emitJob({ name, span, settings }: JobOperation, graph: ExecGraph
     sql: textOf(span),
     endless: isEndless ? endless : undefined,
     batch,
+    smallestFirst: readsSmallestFirst(graph, settings.stateTtlMillis),
     state: batch ? new Map() : describeState(graph, settings.stateTtlMillis),
     wiring: wireJob(graph, settings, output),
   };

@@ -110,7 +110,7 @@ class JobWiring {
 
   #step(rel: StatelessRel, { inputs, subject }: ExecNode): Wired {
     const { statements, flow } = this.#wire(at(inputs, 0).from);
-    const isIdle = rel.kind === "WatermarkAssigner" && ignoresEventTime(this.#graph);
+    const isIdle = rel.kind === "WatermarkAssigner" && ignoresEventTime(this.#graph, this.#settings.stateTtlMillis);
     return { statements, flow: withStep(flow, isIdle ? eventTimeCheck(rel) : stepOf(rel, this.#expressions), subject) };
   }
 

@@ -14,6 +14,27 @@ test.each([
   expect((await runSql(TABLE + query, { files })).rows.map(([n]) => n).join("")).toBe(order);
 });
 
+const MINI_BATCH = `SET 'table.exec.mini-batch.enabled' = 'true'; SET 'table.exec.mini-batch.size' = '1';
+  SET 'table.exec.mini-batch.allow-latency' = '1 s';`;
+
+test.each([
+  [MINI_BATCH, "MAX(n)", "1356"],
+  ["", "MAX(n)", "123456"],
+  [MINI_BATCH, "LAST_VALUE(n)", "123456"],
+  [`${MINI_BATCH} SET 'table.exec.state.ttl' = '1 h';`, "MAX(n)", "123456"],
+])("an aggregate lets files be read one by one only if it folds changes in any order: %#", async (set, call, order) => {
+  const { changes } = await runSql(`${TABLE} ${set} SELECT ${call} FROM t`, { files });
+  expect(changes.flatMap(([kind, n]) => (kind === "-U" ? [] : n)).join("")).toBe(order);
+});
+
+test("an inner join reads a large table after a small one, whichever is written first", async () => {
+  const script = `${TABLE} CREATE TABLE large WITH ('path' = 'large.csv') LIKE t;
+    SELECT t.n FROM large JOIN t ON large.n = t.n`;
+  const large = lines(3, 2, 1) + lines(9).repeat(50_000);
+  const { rows } = await runSql(script, { files: { ...files, "large.csv": large } });
+  expect(rows.join("")).toBe("321");
+});
+
 test("a row without a time fails either way", async () => {
   await expect(runSql(`${TABLE} SELECT n FROM t`, { files: { "in/a.csv": "1,\n" } })).rejects.toThrow(
     "event time, 'ts', is NULL",

@@ -1,23 +1,48 @@
-import { isUpdating } from "../plan/changelog-mode.ts";
-import type { RelKind } from "../plan/rel-node.ts";
+import { takesAnyOrder } from "../functions/aggregates/resolve.ts";
+import { INSERT_ONLY, isUpdating } from "../plan/changelog-mode.ts";
 import { contains, isCall } from "../plan/rex.ts";
 import type { ExecGraph, ExecNode } from "./exec-node.ts";
-
-const ROW_BY_ROW: ReadonlySet<RelKind> = new Set<RelKind>(["Values", "Union", "WatermarkAssigner", "Sink", "Collect"]);
+import { inputTtls } from "./expiry.ts";
 
 /**
- * Whether a job ends by itself and takes each row alone, so that no result depends on a watermark or on the order in
- * which files are read. Such a job need not merge its files by event time, which is a tenth of its work.
+ * Whether a job ends by itself, and no result depends on a watermark or on the order in which files are read. Such a
+ * job need not merge its files by event time, which is a tenth of its work.
  */
-export function ignoresEventTime({ nodes }: ExecGraph): boolean {
-  return nodes.every(takesRowsAlone);
+export function ignoresEventTime({ nodes }: ExecGraph, defaultTtl: number | undefined): boolean {
+  return nodes.every((node) => ignoresOrder(node) && inputTtls(node, defaultTtl).every((ttl) => ttl === undefined));
 }
 
-function takesRowsAlone({ rel }: ExecNode): boolean {
-  if (rel.changes !== undefined && isUpdating(rel.changes)) return false;
-  if (rel.kind === "TableScan") return rel.abilities.bounded;
-  // The last row for a key wins, so the order matters.
-  if (rel.kind === "Sink" && rel.table.primaryKey.length > 0) return false;
-  if (rel.kind !== "Calc") return ROW_BY_ROW.has(rel.kind);
-  return ![rel.condition, ...rel.expressions].some((rex) => contains(rex, (part) => isCall(part, "CURRENT_WATERMARK")));
+/** A join holds no row that comes after its other input has ended, so it is best for the largest table to come last. */
+export function readsSmallestFirst(graph: ExecGraph, defaultTtl: number | undefined): boolean {
+  return graph.nodes.some(({ rel }) => rel.kind === "StreamJoin") && ignoresEventTime(graph, defaultTtl);
+}
+
+/** The order shows in the changes of an operator that updates, unless the user has let mini-batches fold them. */
+function ignoresOrder({ rel }: ExecNode): boolean {
+  switch (rel.kind) {
+    case "Values":
+    case "Union":
+    case "WatermarkAssigner":
+    case "Collect":
+      return true;
+    case "TableScan":
+      return rel.abilities.bounded && !isUpdating(rel.abilities.changes);
+    case "Calc":
+      return ![rel.condition, ...rel.expressions].some((rex) =>
+        contains(rex, (part) => isCall(part, "CURRENT_WATERMARK")),
+      );
+    case "StreamJoin":
+      return rel.joinType === "inner" && !contains(rel.residual, (part) => isCall(part, "CURRENT_WATERMARK"));
+    case "GroupAggregate":
+      return rel.miniBatch !== undefined && rel.calls.every(takesAnyOrder);
+    case "TopN":
+      return rel.miniBatch !== undefined && rel.collation.length > 0;
+    case "UpdatingOver":
+      return isUpdating(rel.input.changes ?? INSERT_ONLY) && rel.collation.length > 0;
+    case "Sink":
+      // The last row for a key wins.
+      return rel.table.primaryKey.length === 0;
+    default:
+      return false;
+  }
 }

@@ -153,3 +153,12 @@ export class Feed {
     return (this.#closing ??= Promise.resolve().then(() => this.#source.close()));
   }
 }
+
+/** Tables below this size tie, as do those of unknown size, and so are read in the order in which they are wired. */
+const SMALL_TABLE_BYTES = 1 << 20;
+
+/** For feeds that are open. */
+export function bySize(left: Feed, right: Feed): number {
+  const size = ({ progress }: Feed): number => Math.max(progress?.total ?? 0, SMALL_TABLE_BYTES);
+  return size(left) - size(right) || 0;
+}

@@ -2,7 +2,7 @@ import { Checkpointer } from "../checkpoint/checkpointer.ts";
 import { Alarm } from "./alarm.ts";
 import { assemble } from "./assemble.ts";
 import { Dataflow } from "./dataflow.ts";
-import type { Feed } from "./feed.ts";
+import { bySize, type Feed } from "./feed.ts";
 import type { Host } from "./host.ts";
 import type { JobDefinition } from "./pipeline.ts";
 import { quoted } from "./printable.ts";
@@ -22,7 +22,7 @@ const TURN_MILLIS = 50;
 export class Job {
   readonly definition: JobDefinition;
   readonly tasks: readonly Task[];
-  readonly feeds: readonly Feed[];
+  readonly feeds: Feed[];
   readonly checkpointer: Checkpointer | undefined;
   status: "starting" | "running" | "stopping" | "finished" | "failed" = "starting";
   readonly #dataflow: Dataflow;
@@ -61,7 +61,7 @@ export class Job {
     });
     this.definition = definition;
     this.tasks = tasks;
-    this.feeds = feeds;
+    this.feeds = [...feeds];
     this.checkpointer = recovery && new Checkpointer(definition, recovery, tasks, host.clock);
     this.#dataflow = new Dataflow(tasks, this.#controls);
     this.#stallWatch = new StallWatch(host, feeds, definition.endless?.eventTimeTables ?? []);
@@ -118,6 +118,7 @@ export class Job {
     if (recovery?.finished)
       return host.warn(`the job ${quoted(this.definition.name)} has finished already, by its checkpoint`);
     for (const feed of this.feeds) await feed.open();
+    if (this.definition.smallestFirst) this.feeds.sort(bySize);
     this.status = "running";
     await this.#loop();
     if (this.#failure || !(this.#dataflow.finished || this.stopsCleanly)) return;

@@ -41,6 +41,8 @@ export interface JobDefinition {
   readonly endless?: EndlessJob;
   /** A batch job is never resumed halfway: it runs again, unless it had finished. */
   readonly batch?: boolean;
+  /** Set if the tables may be read in any order, and joins hold the least when the smallest comes first. */
+  readonly smallestFirst?: boolean;
   /** The operators that hold state, by id. */
   readonly state?: Readonly<Record<string, StateDescription>>;
   wire(job: Wiring): void;

@@ -46,6 +46,12 @@ export function aggregateFunction({ name, user }: Pick<AggregateCall, "name" | "
   return entry;
 }
 
+/** Whether the order of the rows changes nothing but rounding. Of a user's function that is not known. */
+export function takesAnyOrder(call: AggregateCall): boolean {
+  const entry = aggregateFunction(call);
+  return call.user === undefined && entry.kind === "aggregate" && entry.ordered === undefined;
+}
+
 export interface AggregateUse {
   readonly distinct?: boolean;
   readonly span?: Span | undefined;
