@@ -10,6 +10,8 @@ export interface Share {
    * ask, once for each topic and in the same order.
    */
   agree<Decision>(topic: string, decide: () => Promise<Decision>): Promise<Decision>;
+  /** Gives every copy the plain data that each has brought, in their order. All copies must ask, as for `agree`. */
+  gather<Value>(topic: string, value: Value): Promise<readonly Value[]>;
   /** The next of 0, 1, 2 and so on. Each number goes to the copy that asks first. */
   ticket(): number;
 }
@@ -17,7 +19,13 @@ export interface Share {
 /** The share of a step that has one copy. */
 export function wholeShare(): Share {
   let tickets = 0;
-  return { index: 0, count: 1, agree: (_, decide) => decide(), ticket: () => tickets++ };
+  return {
+    index: 0,
+    count: 1,
+    agree: (_, decide) => decide(),
+    gather: async (_, value) => [value],
+    ticket: () => tickets++,
+  };
 }
 
 const KEY_GROUP_BITS = 10;
