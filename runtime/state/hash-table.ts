@@ -3,7 +3,8 @@ import type { KeyType } from "./key-type.ts";
 /** Up to this many entries are searched one by one, so the many small tables inside groups need no index. */
 const LONGEST_SCAN = 8;
 const SMALLEST_INDEX = 32;
-const ABSENT = -1;
+/** The position of a key that a table does not hold. */
+export const ABSENT = -1;
 
 /**
  * A map with generated hashing and equality, which iterates in the order of insertion.
@@ -24,14 +25,37 @@ export class HashTable<Key, Value> implements Iterable<[Key, Value]> {
     this.keyType = keyType;
   }
 
+  /** The position that the next new key will have. Entries keep theirs until `compact`, and deletions leave gaps. */
+  get end(): number {
+    return this.entryKeys.length;
+  }
+
+  /** Whether the gaps are so many that the next `set` would compact the table. */
+  get isSparse(): boolean {
+    return this.entryKeys.length > 2 * this.size + 1;
+  }
+
   get(key: Key): Value | undefined {
-    const { slots } = this;
-    const entry = slots === undefined ? this.scan(key) : entryIn(slots, this.probe(slots, key, this.keyType.hash(key)));
+    const entry = this.positionOf(key);
     return entry === ABSENT ? undefined : this.entryValues[entry];
   }
 
+  positionOf(key: Key): number {
+    const { slots } = this;
+    return slots === undefined ? this.scan(key) : entryIn(slots, this.probe(slots, key, this.keyType.hash(key)));
+  }
+
+  /** `undefined` in a gap. */
+  keyAt(position: number): Key | undefined {
+    return this.entryKeys[position];
+  }
+
+  valueAt(position: number): Value | undefined {
+    return this.entryValues[position];
+  }
+
   set(key: Key, value: Value): void {
-    if (this.entryKeys.length > 2 * this.size + 1) this.compact();
+    if (this.isSparse) this.compact();
     const { slots } = this;
     if (slots === undefined) return this.setByScan(key, value);
     const hash = this.keyType.hash(key);
@@ -128,7 +152,7 @@ export class HashTable<Key, Value> implements Iterable<[Key, Value]> {
   }
 
   /** Closes the gaps that deletions left. */
-  private compact(): void {
+  compact(): void {
     if (this.slots !== undefined) {
       let live = 0;
       const moves = this.entryKeys.map((key) => (key === undefined ? ABSENT : live++));
