@@ -29,6 +29,13 @@ export class Decoder {
     return this.value() as number;
   }
 
+  /** Reads a `null` if that comes next, and says whether it did. */
+  skipNull(): boolean {
+    const isNull = this.#bytes[this.#position] === TAG.null;
+    if (isNull) this.#position++;
+    return isNull;
+  }
+
   value(): unknown {
     const tag = this.#view.getUint8(this.#position++);
     if (tag < TAG.undefined) return tag;

@@ -1,23 +1,27 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ManualClock } from "../job/manual-clock.ts";
+import { ownerOf, wholeShare } from "../job/share.ts";
+import { keyedState } from "../state/keyed-state.ts";
 import { recordCodec } from "./codec.ts";
 import { Decoder } from "./decoder.ts";
 import { Encoder } from "./encoder.ts";
-import { TrackedState } from "./tracked-state.ts";
 
 const NUMBER_KEY = { hash: (key) => key, equal: (a, b) => a === b, retain: (key) => key };
 
-function open(parts, { clock = new ManualClock(1000), ttlMillis = undefined } = {}) {
+function open(parts, { clock = new ManualClock(1000), ttlMillis = undefined, share = wholeShare() } = {}) {
   const hooks = [];
   const context = {
     checkpointed: true,
     host: { clock },
+    share,
+    ttlOf: () => ttlMillis,
+    register() {},
     restored: () => parts,
     on: (added) => hooks.push(added),
     wakeAt() {},
   };
-  return Object.assign(new TrackedState(context, "state", NUMBER_KEY, {}, ttlMillis), {
+  return Object.assign(keyedState(context, "state", NUMBER_KEY), {
     sweep: () => hooks.forEach((hook) => hook.advance()),
   });
 }
@@ -76,6 +80,29 @@ test("whole and incremental checkpoints restore the same entries in the same ord
     expect([...state]).toEqual([...model]);
   });
   fc.assert(holds, { seed: 2, numRuns: 400 });
+});
+
+test("each key is restored in the copy that owns it, through any changes in their number", () => {
+  const action = fc.tuple(fc.constantFrom("set", "set", "change", "delete", "save", "restart"), fc.nat(30));
+  const holds = fc.property(fc.array(action, { maxLength: 150, size: "max" }), (actions) => {
+    const model = new Map();
+    const parts = [];
+    let copies = [open(parts)];
+    for (const [index, [what, key]] of [...actions, ["restart", 2]].entries()) {
+      for (const each of [model, copies[ownerOf(key, copies.length)]]) {
+        if (what === "set") each.set(key, [index]);
+        if (what === "change") each.get(key)?.push(index);
+        if (what === "delete") each.delete(key);
+      }
+      if (what === "save" || what === "restart") parts.push(...copies.flatMap((copy) => copy.stored.save(false)));
+      const count = 1 + (key % 4);
+      if (what === "restart")
+        copies = Array.from({ length: count }, (_, index) => open(parts, { share: { index, count } }));
+    }
+    for (const [index, copy] of copies.entries())
+      expect(new Map(copy)).toEqual(new Map([...model].filter(([key]) => ownerOf(key, copies.length) === index)));
+  });
+  fc.assert(holds, { seed: 3, numRuns: 200 });
 });
 
 test("an incremental checkpoint holds only the keys that were used", () => {

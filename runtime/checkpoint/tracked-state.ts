@@ -1,103 +1,114 @@
 import type { OperatorContext, StoredState } from "../job/operator.ts";
-import { HashTable } from "../state/hash-table.ts";
+import { owns } from "../job/share.ts";
+import { ABSENT, HashTable } from "../state/hash-table.ts";
 import type { KeyType } from "../state/key-type.ts";
-import type { KeyedState, StateCodecs } from "../state/keyed-state.ts";
-import { plainCodec, type Codec } from "./codec.ts";
+import type { KeyedState } from "../state/keyed-state.ts";
+import { ChangedEntries } from "./changed-entries.ts";
+import type { Codec } from "./codec.ts";
 import { Decoder } from "./decoder.ts";
-import { Encoder } from "./encoder.ts";
+import { PartEncoder } from "./part-encoder.ts";
 
-/** Entries are written in parts of about this size, so that no buffer grows with the state. */
-const PART_BYTES = 1 << 22;
-/** An entry outlives its time to live by up to this fraction of it, since time is read only once a sweep. */
-const SWEEPS_PER_TTL = 8;
-
-/** The time between two sweeps for expired entries. `time` is when it began while it lasts, and afterwards when it ended. */
-interface Period {
-  time: number;
+export interface EntryForm<Key, Value> {
+  readonly keyType: KeyType<Key>;
+  readonly key: Codec<Key>;
+  /** What it writes starts with the time of the entry's last use, where a deletion has `null`. */
+  readonly value: Codec<Value>;
 }
 
-interface Entry<Key, Value> {
-  readonly key: Key;
-  /** `undefined` once the entry is deleted. */
-  value: Value | undefined;
-  /** Whether it is in the list for the next checkpoint, and whether an earlier one has it. */
-  touched: boolean;
-  stored: boolean;
-  /** The period in which it was last used. */
-  usedAt: Period;
+/** For the values of state that has no time to live. */
+export function timelessCodec<Value>(codec: Codec<Value>): Codec<Value> {
+  return {
+    schema: codec.schema,
+    write(value, encoder) {
+      encoder.number(0);
+      codec.write(value, encoder);
+    },
+    read(decoder) {
+      decoder.number();
+      return codec.read(decoder);
+    },
+  };
 }
 
-/** Keyed state that knows which keys were used and when, for incremental checkpoints and for expiry. */
+/** Of the entries that all the copies of an operator stored under a name, those whose keys are wanted. */
+export function restoreEntries<Key, Value>(
+  context: OperatorContext,
+  name: string,
+  form: EntryForm<Key, Value>,
+  isWanted: (key: Key) => boolean,
+): HashTable<Key, Value> {
+  const table = new HashTable<Key, Value>(form.keyType);
+  for (const part of context.restored(name, schemaOf(form))) {
+    for (const decoder = new Decoder(part); !decoder.done;) {
+      const key = form.key.read(decoder);
+      const value = decoder.skipNull() ? undefined : form.value.read(decoder);
+      if (value === undefined) table.delete(key);
+      else if (isWanted(key)) table.set(key, value);
+    }
+  }
+  return table;
+}
+
+function schemaOf<Key, Value>({ key, value }: EntryForm<Key, Value>): string {
+  return `{${key.schema}${value.schema}}`;
+}
+
+export interface TrackedSpec<Key, Value> extends EntryForm<Key, Value> {
+  /** The hash by which a key's rows find their copy of the operator. */
+  readonly spread: (key: Key) => number;
+}
+
+/** Keyed state that knows which keys were used, for incremental checkpoints. */
 export class TrackedState<Key, Value> implements KeyedState<Key, Value> {
   readonly stored: StoredState;
-  readonly #context: OperatorContext;
-  readonly #keyType: KeyType<Key>;
-  readonly #entries: HashTable<Key, Entry<Key, Value>>;
-  readonly #key: Codec<Key>;
-  readonly #value: Codec<Value>;
-  readonly #expires: boolean;
-  #touched: Entry<Key, Value>[] = [];
-  /** How many of those were added and deleted between two checkpoints, and so need never be written. */
-  #fleeting = 0;
-  #period: Period;
+  readonly #form: EntryForm<Key, Value>;
+  readonly #table: HashTable<Key, Value>;
+  readonly #changed: ChangedEntries<Key, Value>;
+  /** The keys that a checkpoint has, and that have since been deleted. */
+  #deleted: Key[] = [];
 
-  constructor(
-    context: OperatorContext,
-    name: string,
-    keyType: KeyType<Key>,
-    codecs: StateCodecs<Key, Value>,
-    ttlMillis: number | undefined,
-  ) {
-    this.#context = context;
-    this.#keyType = keyType;
-    this.#entries = new HashTable({ ...keyType, retain: (key) => key });
-    this.#key = codecs.key ?? plainCodec();
-    this.#value = codecs.value ?? plainCodec();
-    this.#period = { time: context.host.clock.now() };
-    this.stored = { schema: `{${this.#key.schema}${this.#value.schema}}`, save: (whole) => this.#save(whole) };
-    for (const part of context.restored(name, this.stored.schema)) this.#replay(new Decoder(part));
-    this.#expires = ttlMillis !== undefined;
-    if (ttlMillis === undefined) return;
-    // A job that is restarted more often than it sweeps would otherwise never sweep.
-    const open = async (): Promise<void> => {
-      this.#sweep(ttlMillis, context.host.clock.now());
-      this.#expire(ttlMillis);
-    };
-    context.on({ open, advance: () => this.#expire(ttlMillis) });
+  constructor(context: OperatorContext, name: string, spec: TrackedSpec<Key, Value>) {
+    this.#form = spec;
+    this.#table = restoreEntries(context, name, spec, (key) => owns(context.share, spec.spread(key)));
+    this.#changed = new ChangedEntries(this.#table);
+    this.#changed.markStored();
+    this.stored = { schema: schemaOf(spec), save: (whole) => this.#save(whole) };
   }
 
   get size(): number {
-    return this.#entries.size;
+    return this.#table.size;
   }
 
   get(key: Key): Value | undefined {
-    const entry = this.#entries.get(key);
-    return entry === undefined ? undefined : this.#touch(entry).value;
+    const position = this.#table.positionOf(key);
+    if (position === ABSENT) return undefined;
+    this.#changed.touch(position);
+    return this.#table.valueAt(position);
   }
 
   set(key: Key, value: Value): void {
-    this.#touch(this.#entries.get(key) ?? this.#add(this.#keyType.retain(key), false)).value = value;
+    const table = this.#table;
+    if (table.isSparse) this.#changed.compact();
+    const { size } = table;
+    table.set(key, value);
+    if (table.size === size) this.#changed.touch(table.positionOf(key));
   }
 
   delete(key: Key): boolean {
-    const entry = this.#entries.get(key);
-    if (entry === undefined) return false;
-    this.#entries.delete(key);
-    this.#touch(entry).value = undefined;
-    if (!entry.stored && ++this.#fleeting > this.#touched.length / 2) {
-      this.#touched = this.#touched.filter(({ value, stored }) => stored || value !== undefined);
-      this.#fleeting = 0;
-    }
-    return true;
+    const position = this.#table.positionOf(key);
+    if (position === ABSENT) return false;
+    // The table's own key has been retained, and the caller's may not have been.
+    if (this.#changed.isStored(position)) this.#deleted.push(this.#table.keyAt(position) ?? key);
+    return this.#table.delete(key);
   }
 
   clear(): void {
-    for (const key of this.#entries.keys()) this.delete(key);
-    this.#entries.clear();
+    for (const key of this.#table.keys()) this.delete(key);
+    this.#changed.compact();
   }
 
   keys(): IterableIterator<Key> {
-    return this.#entries.keys();
+    return this.#table.keys();
   }
 
   *values(): IterableIterator<Value> {
@@ -105,72 +116,32 @@ export class TrackedState<Key, Value> implements KeyedState<Key, Value> {
   }
 
   *[Symbol.iterator](): IterableIterator<[Key, Value]> {
-    for (const entry of this.#entries.values())
-      if (entry.value !== undefined) yield [this.#touch(entry).key, entry.value];
-  }
-
-  #add(key: Key, stored: boolean): Entry<Key, Value> {
-    const entry = { key, value: undefined, touched: false, stored, usedAt: this.#period };
-    this.#entries.set(key, entry);
-    return entry;
-  }
-
-  #touch(entry: Entry<Key, Value>): Entry<Key, Value> {
-    if (entry.usedAt !== this.#period) entry.usedAt = this.#period;
-    if (!entry.touched && this.#context.checkpointed) {
-      entry.touched = true;
-      this.#touched.push(entry);
+    for (const entry of this.#table) {
+      this.#changed.touch(this.#table.positionOf(entry[0]));
+      yield entry;
     }
-    return entry;
   }
 
-  #expire(ttlMillis: number): void {
-    const now = this.#context.host.clock.now();
-    const period = Math.ceil(ttlMillis / SWEEPS_PER_TTL);
-    if (now >= this.#period.time + period) this.#sweep(ttlMillis, now);
-    this.#context.wakeAt(this.#period.time + period);
+  /** The entries, for a caller that will not change them. */
+  peek(): Iterable<[Key, Value]> {
+    return this.#table;
   }
 
-  #sweep(ttlMillis: number, now: number): void {
-    this.#period.time = now;
-    for (const { key, usedAt } of this.#entries.values()) if (usedAt.time + ttlMillis <= now) this.delete(key);
-    this.#period = { time: now };
-  }
-
-  /** Each record is a key, then `null` for a deletion, or the time of the entry's last use and its value. */
+  /** Deletions come first, since a key may have returned. */
   #save(whole: boolean): Uint8Array[] {
-    const encoder = new Encoder();
-    const parts: Uint8Array[] = [];
-    const now = this.#context.host.clock.now();
-    for (const entry of whole ? this.#entries.values() : this.#touched) {
-      entry.touched = false;
-      if (entry.value === undefined && !entry.stored) continue;
-      entry.stored = true;
-      this.#key.write(entry.key, encoder);
-      encoder.value(
-        entry.value === undefined ? null : !this.#expires ? 0 : entry.usedAt === this.#period ? now : entry.usedAt.time,
-      );
-      if (entry.value !== undefined) this.#value.write(entry.value, encoder);
-      if (encoder.length >= PART_BYTES) parts.push(encoder.take());
+    const { key: keyCodec, value: valueCodec } = this.#form;
+    const parts = new PartEncoder();
+    for (const key of whole ? [] : this.#deleted) {
+      const encoder = parts.record();
+      keyCodec.write(key, encoder);
+      encoder.value(null);
     }
-    this.#touched = [];
-    this.#fleeting = 0;
-    return encoder.length > 0 ? [...parts, encoder.take()] : parts;
-  }
-
-  #replay(decoder: Decoder): void {
-    let usedAt = this.#period;
-    while (!decoder.done) {
-      const key = this.#key.read(decoder);
-      const time = decoder.value();
-      if (typeof time !== "number") {
-        this.#entries.delete(key);
-        continue;
-      }
-      if (time !== usedAt.time) usedAt = time === 0 ? this.#period : { time };
-      const entry = this.#entries.get(key) ?? this.#add(key, true);
-      entry.value = this.#value.read(decoder);
-      entry.usedAt = usedAt;
-    }
+    this.#deleted = [];
+    this.#changed.save(whole, (key, value) => {
+      const encoder = parts.record();
+      keyCodec.write(key, encoder);
+      valueCodec.write(value, encoder);
+    });
+    return parts.finish();
   }
 }

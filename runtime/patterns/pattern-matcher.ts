@@ -2,9 +2,10 @@ import type { Codec } from "../checkpoint/codec.ts";
 import { END_OF_TIME, type OperatorContext } from "../job/operator.ts";
 import type { Comparator, KeyType } from "../state/key-type.ts";
 import { keyedState, type KeyedState } from "../state/keyed-state.ts";
+import { formerQueue } from "../time/former-forms.ts";
 import { lateRows, type DropLate } from "../time/late-rows.ts";
 import type { Clock } from "../time/progress.ts";
-import { TimeQueue } from "../time/time-queue.ts";
+import { TimeQueue, type TimeQueueSpec } from "../time/time-queue.ts";
 import { Automaton, type Pattern } from "./automaton.ts";
 import { emptyPartition, partitionCodec, type Partition } from "./partition.ts";
 
@@ -32,16 +33,20 @@ export class PatternMatcher<Row extends object, Key> {
     this.#spec = spec;
     this.#automaton = new Automaton(spec);
     this.#partitions = keyedState(context, "partitions", spec.keyType, { value: partitionCodec(spec.rowCodec) });
-    this.#waiting = new TimeQueue(context, {
+    const waiting: TimeQueueSpec<Row> = {
       name: "waiting rows",
       clock,
+      codec: spec.rowCodec,
+      spread: (row) => spec.keyType.hash(spec.keyOf(row)),
       release: (rows, time) => {
         for (const row of spec.compare ? rows.sort(spec.compare) : rows) this.#take(row, time);
       },
-    });
+    };
+    this.#waiting = new TimeQueue(context, waiting, formerQueue<Row>(context, waiting.name, undefined));
     this.#deadlines = new TimeQueue(context, {
       name: "deadlines",
       clock,
+      spread: (key) => spec.keyType.hash(key),
       release: (keys, time) => {
         for (const key of keys) this.#expire(key, time);
       },
@@ -86,11 +91,11 @@ export class PatternMatcher<Row extends object, Key> {
   }
 
   /** As in Flink, the end of the input does not decide an attempt. Unlike Flink, we say what that withheld. */
-  #reportUndecided({ host, watermark }: OperatorContext): void {
-    if (watermark !== END_OF_TIME) return;
-    let count = 0;
-    for (const { found } of this.#partitions.values()) count += found.length;
-    if (count === 0) return;
+  async #reportUndecided({ host, share, watermark }: OperatorContext): Promise<void> {
+    let own = 0;
+    if (watermark === END_OF_TIME) for (const { found } of this.#partitions.values()) own += found.length;
+    const count = (await share.gather("withheld matches", own)).reduce((sum, each) => sum + each);
+    if (count === 0 || share.index > 0) return;
     host.warn(
       `MATCH_RECOGNIZE withheld ${count === 1 ? "1 match" : `${count} matches`} behind an earlier attempt that was ` +
         "still open when the input ended; a WITHIN clause would end such attempts",

@@ -1,5 +1,6 @@
-import type { Codec } from "../checkpoint/codec.ts";
-import { TrackedState } from "../checkpoint/tracked-state.ts";
+import { plainCodec, type Codec } from "../checkpoint/codec.ts";
+import { ExpiringState } from "../checkpoint/expiring-state.ts";
+import { timelessCodec, TrackedState } from "../checkpoint/tracked-state.ts";
 import type { OperatorContext } from "../job/operator.ts";
 import { HashTable } from "./hash-table.ts";
 import type { KeyType } from "./key-type.ts";
@@ -31,11 +32,13 @@ export interface StateCodecs<Key, Value> {
 export interface StateOptions<Key, Value> extends StateCodecs<Key, Value> {
   /** Set where the passing of time removes the entries, so that no time to live may. */
   readonly lasting?: boolean;
+  /** The hash by which a key's rows find their copy of the operator, if that is not the key's own. */
+  readonly spread?: ((key: Key) => number) | undefined;
 }
 
 /**
  * Makes state that belongs to the context's operator. `name` tells it from the operator's other state.
- * In a job that is resuming, it starts with the entries that it had.
+ * In a job that is resuming, it starts with the stored entries whose rows now come to this copy.
  */
 export function keyedState<Key, Value>(
   context: OperatorContext,
@@ -44,10 +47,12 @@ export function keyedState<Key, Value>(
   options: StateOptions<Key, Value> = {},
 ): KeyedState<Key, Value> {
   const ttlMillis = options.lasting ? undefined : context.ttlOf(name);
-  const isTracked = context.checkpointed || ttlMillis !== undefined;
-  const state = isTracked
-    ? new TrackedState(context, name, keyType, options, ttlMillis)
-    : new HashTable<Key, Value>(keyType);
+  const { key = plainCodec(), value = plainCodec(), spread = (each) => keyType.hash(each) } = options;
+  const spec = { keyType, key, value, spread };
+  let state: KeyedState<Key, Value>;
+  if (ttlMillis !== undefined) state = new ExpiringState(context, name, spec, ttlMillis);
+  else if (context.checkpointed) state = new TrackedState(context, name, { ...spec, value: timelessCodec(value) });
+  else state = new HashTable(keyType);
   context.register(name, state);
   return state;
 }

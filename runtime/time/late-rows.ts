@@ -10,18 +10,16 @@ export type DropLate = (row: object, time: number) => void;
 
 /** Counts the late rows of `operator`, such as "the TUMBLE window", reports them, and hands each to the host. */
 export function lateRows(context: OperatorContext, operator: string): DropLate {
-  const { host } = context;
+  const { host, share } = context;
   let count = 0;
   let reported = 0;
   let furthest = 0;
   let quietUntil = -Infinity;
 
-  const report = (): void => {
-    if (count === reported) return;
-    reported = count;
-    const rows = count === 1 ? "1 late row," : `${count} late rows, up to`;
+  const report = (where: string, total: number, behind: number): void => {
+    const rows = total === 1 ? "1 late row," : `${total} late rows, up to`;
     host.warn(
-      `${operator} dropped ${rows} ${spellDuration(furthest)} behind the watermark; ` +
+      `${where}${operator} dropped ${rows} ${spellDuration(behind)} behind the watermark; ` +
         "a longer delay in the table's WATERMARK would keep such rows",
     );
   };
@@ -30,9 +28,16 @@ export function lateRows(context: OperatorContext, operator: string): DropLate {
     const now = host.clock.now();
     if (now < quietUntil) return context.wakeAt(quietUntil);
     quietUntil = now + REPORT_MILLIS;
-    report();
+    reported = count;
+    report(share.count > 1 ? `on thread ${share.index + 1} of ${share.count}, ` : "", count, furthest);
   };
-  context.on({ advance: reportNowAndThen, finish: report });
+  const reportAll = async (): Promise<void> => {
+    const copies = await share.gather(`late rows of ${operator}`, { count, reported, furthest });
+    if (share.index > 0 || copies.every((copy) => copy.count === copy.reported)) return;
+    const total = copies.reduce((sum, copy) => sum + copy.count, 0);
+    report("", total, Math.max(...copies.map((copy) => copy.furthest)));
+  };
+  context.on({ advance: reportNowAndThen, finish: reportAll });
 
   return (row, time) => {
     const { watermark } = context;

@@ -48,18 +48,21 @@ export class Progress {
   }
 
   /**
-   * Runs `fire` whenever the time that `next` gives has passed. `fire` deals with all that is due, and yields whenever
-   * the job is congested.
+   * Runs `fire` whenever the time that `next` gives has passed. If it has rows to emit it is a generator, which yields
+   * whenever the job is congested.
    */
-  whenDue(next: () => number, fire: () => Iterator<void>): void {
+  whenDue(next: () => number, fire: () => Iterator<void> | undefined): void {
     let firing: Iterator<void> | undefined;
+    // What was restored may have come from another copy of the operator.
+    this.expect(next());
     this.#context.on({
       advance: () => {
         this.#catchUp();
-        do {
+        while (firing !== undefined || this.hasPassed(next())) {
+          firing ??= fire();
           if (firing?.next().done === false) return "paused";
-          firing = this.hasPassed(next()) ? fire() : undefined;
-        } while (firing !== undefined);
+          firing = undefined;
+        }
         this.expect(next());
         return undefined;
       },

@@ -62,6 +62,7 @@ export class TimeOver<Row, Key, Accumulator> {
       ...spec,
       name: "waiting rows",
       codec: dueCodec(spec.rowCodec, spec.keyCodec ?? plainCodec()),
+      spread: (due) => spec.keyType.hash("row" in due ? spec.key(due.row) : due.key),
       release: (due, time) => this.#release(due, time),
     });
   }

@@ -1,12 +1,15 @@
-import { listCodec, type Codec } from "../checkpoint/codec.ts";
+import { plainCodec, type Codec } from "../checkpoint/codec.ts";
 import type { OperatorContext } from "../job/operator.ts";
+import { formerQueue } from "./former-forms.ts";
+import { ListTimeline } from "./list-timeline.ts";
 import { Progress, type Timing } from "./progress.ts";
-import { measure, storedTimeline, type Timeline } from "./timeline.ts";
 
 export interface TimeQueueSpec<Item> extends Timing {
   /** Tells the queue from the operator's other state. */
   readonly name: string;
   readonly codec?: Codec<Item> | undefined;
+  /** The hash by which an item's rows find their copy of the operator. One that never has several copies needs none. */
+  readonly spread?: ((item: Item) => number) | undefined;
   /** Takes all the items of one time, in the order in which they were added. It may add more. */
   release(items: Item[], time: number): void;
 }
@@ -17,14 +20,16 @@ export interface TimeQueueSpec<Item> extends Timing {
  */
 export class TimeQueue<Item> {
   readonly progress: Progress;
-  readonly #items: Timeline<Item[]>;
-  #size: number;
+  readonly #items: ListTimeline<Item>;
 
-  constructor(context: OperatorContext, spec: TimeQueueSpec<Item>) {
+  constructor(
+    context: OperatorContext,
+    spec: TimeQueueSpec<Item>,
+    former = formerQueue(context, spec.name, spec.codec),
+  ) {
+    const { name, codec = plainCodec(), spread } = spec;
     this.progress = new Progress(context, spec);
-    this.#items = storedTimeline(context, `${spec.name} by time`, spec.codec && listCodec(spec.codec));
-    this.#size = this.#items.total((items) => items.length);
-    measure(context, spec.name, () => this.#size);
+    this.#items = new ListTimeline(context, { name, codec, spread, former });
     this.progress.whenDue(
       () => this.#items.first,
       () => this.#releaseDue(context, spec),
@@ -33,21 +38,13 @@ export class TimeQueue<Item> {
 
   /** The item becomes state, so it must have been retained. */
   add(time: number, item: Item): void {
-    this.#size++;
-    const items = this.#items.get(time);
-    if (items !== undefined) {
-      items.push(item);
-      return;
-    }
-    this.#items.add(time, [item]);
-    this.progress.expect(time);
+    if (time < this.#items.first) this.progress.expect(time);
+    this.#items.push(time, item);
   }
 
   *#releaseDue(context: OperatorContext, spec: TimeQueueSpec<Item>): Iterator<void> {
     for (let time = this.#items.first; this.progress.hasPassed(time); time = this.#items.first) {
-      const items = this.#items.take(time) ?? [];
-      this.#size -= items.length;
-      spec.release(items, time);
+      spec.release(this.#items.takeItems(time), time);
       if (context.congested) yield;
     }
   }

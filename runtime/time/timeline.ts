@@ -1,55 +1,97 @@
 import type { Codec } from "../checkpoint/codec.ts";
 import type { OperatorContext } from "../job/operator.ts";
-import type { KeyType } from "../state/key-type.ts";
-import { keyedState, type KeyedState } from "../state/keyed-state.ts";
+import { HashTable } from "../state/hash-table.ts";
 import { SortedList } from "../state/sorted-list.ts";
-import { hashExact } from "../values/hash.ts";
+import { TIME_KEY } from "./time-key.ts";
+import { logSchema, LogWriter, replayLog, type LogSpec } from "./timeline-log.ts";
 
-export const TIME_KEY: KeyType<number> = {
-  hash: hashExact,
-  equal: (left, right) => left === right,
-  retain: (time) => time,
-};
+/** The items that a timeline holds for one time. None leaves until they all do. */
+export abstract class Contents<Item> {
+  readonly time: number;
+  /** The timeline's own marks: whether the next checkpoint must look here, and whether an earlier one has any item. */
+  touched = false;
+  stored = false;
 
-/** Keyed state whose keys are times, and which can be read from the earliest on. */
-export class Timeline<Value> {
-  readonly #values: KeyedState<number, Value>;
-  /** An index of the state's keys. */
-  readonly #times = new SortedList<number>((left, right) => left - right);
+  constructor(time: number) {
+    this.time = time;
+  }
+
+  abstract get size(): number;
+  /** Takes the items that a checkpoint has, oldest first, while it is still empty. */
+  abstract restore(items: Item[]): void;
+  /** Visits every item, or those that are new or may have changed since the last call. */
+  abstract save(whole: boolean, visit: (item: Item) => void): void;
+}
+
+export interface TimelineSpec<Item, Held> extends LogSpec<Item> {
+  readonly create: (time: number) => Held;
+}
+
+/** State that is held by time, can be read from the earliest on, and goes a whole time at once. */
+export class Timeline<Item, Held extends Contents<Item>> {
   /** The earliest time held, or `Infinity`. */
   first = Infinity;
+  readonly #context: OperatorContext;
+  readonly #codec: Codec<Item>;
+  readonly #create: (time: number) => Held;
+  readonly #held = new HashTable<number, Held>(TIME_KEY);
+  readonly #times = new SortedList<number>((left, right) => left - right);
+  /** What was last asked for, which is most often what is asked for next. */
+  #recent: Held | undefined;
+  /** For the next checkpoint: the contents that were used, and the stored times that were taken. */
+  #touched: Held[] = [];
+  #taken: number[] = [];
+  /** How many of those contents have been taken since, and so are kept alive for nothing. */
+  #stale = 0;
 
-  constructor(values: KeyedState<number, Value>) {
-    this.#values = values;
-    for (const time of this.#values.keys()) this.#times.add(time);
-    this.first = this.#times.get(0) ?? Infinity;
+  constructor(context: OperatorContext, spec: TimelineSpec<Item, Held>) {
+    this.#context = context;
+    this.#codec = spec.codec;
+    this.#create = spec.create;
+    for (const [time, items] of replayLog(context, spec)) {
+      const contents = this.#add(time);
+      contents.restore(items);
+      contents.stored = true;
+    }
+    const size = (): number => this.size;
+    context.register(spec.name, {
+      get size() {
+        return size();
+      },
+      stored: { schema: logSchema(spec), save: (whole) => this.#save(whole) },
+    });
   }
 
-  /** The sum of what each value holds. */
-  total(sizeOf: (value: Value) => number): number {
-    return Array.from(this.#values.values(), sizeOf).reduce((total, size) => total + size, 0);
+  /** The number of items. */
+  get size(): number {
+    let size = 0;
+    for (const contents of this.#held.values()) size += contents.size;
+    return size;
   }
 
-  get(time: number): Value | undefined {
-    return this.#values.get(time);
+  /** The caller may change the contents, until the next checkpoint. */
+  get(time: number): Held | undefined {
+    if (this.#recent?.time === time) return this.#recent;
+    const contents = this.#held.get(time);
+    return contents && this.#touch(contents);
   }
 
-  /** Gives a value to a time that has none. */
-  add(time: number, value: Value): Value {
-    this.#values.set(time, value);
-    this.#times.add(time);
-    if (time < this.first) this.first = time;
-    return value;
+  /** As `get`, but a new time is given empty contents. */
+  open(time: number): Held {
+    return this.get(time) ?? this.#touch(this.#add(time));
   }
 
-  /** Removes a time's value, and returns it. */
-  take(time: number): Value | undefined {
-    const value = this.#values.get(time);
-    if (value === undefined) return undefined;
-    this.#values.delete(time);
+  /** Removes a time's contents, and returns them. */
+  take(time: number): Held | undefined {
+    const contents = this.#held.get(time);
+    if (contents === undefined) return undefined;
+    this.#held.delete(time);
     this.#times.removeAt(time === this.first ? 0 : this.#times.lowerBound(time));
     this.first = this.#times.get(0) ?? Infinity;
-    return value;
+    if (this.#recent === contents) this.#recent = undefined;
+    if (contents.stored) this.#taken.push(time);
+    if (contents.touched) this.#forget(contents);
+    return contents;
   }
 
   /** The times held that come before `end`, in order. */
@@ -61,24 +103,42 @@ export class Timeline<Value> {
     }
     return times;
   }
-}
 
-/** A timeline that is part of the operator's state. A checkpoint stores the whole value of each time that was touched. */
-export function storedTimeline<Value>(
-  context: OperatorContext,
-  name: string,
-  codec: Codec<Value> | undefined,
-): Timeline<Value> {
-  return new Timeline(keyedState<number, Value>(context, name, TIME_KEY, { value: codec, lasting: true }));
-}
+  #add(time: number): Held {
+    const contents = this.#create(time);
+    this.#held.set(time, contents);
+    this.#times.add(time);
+    if (time < this.first) this.first = time;
+    return contents;
+  }
 
-/** Has the job measure what an operator's timeline holds, and not only its times. */
-export function measure(context: OperatorContext, name: string, size: () => number): void {
-  context.register(name, {
-    get size() {
-      return size();
-    },
-  });
+  #touch(contents: Held): Held {
+    if (!contents.touched && this.#context.checkpointed) {
+      contents.touched = true;
+      this.#touched.push(contents);
+    }
+    return (this.#recent = contents);
+  }
+
+  #forget(contents: Held): void {
+    contents.touched = false;
+    if (++this.#stale <= this.#touched.length / 2) return;
+    this.#touched = this.#touched.filter(({ touched }) => touched);
+    this.#stale = 0;
+  }
+
+  #save(whole: boolean): Uint8Array[] {
+    const log = new LogWriter(this.#codec);
+    for (const time of whole ? [] : this.#taken) log.take(time, this.#context.share);
+    for (const contents of whole ? this.#held.values() : this.#touched) {
+      if (!whole && !contents.touched) continue;
+      contents.save(whole, (item) => log.add(contents.time, item));
+      contents.touched = false;
+      contents.stored = true;
+    }
+    [this.#touched, this.#taken, this.#stale, this.#recent] = [[], [], 0, undefined];
+    return log.finish();
+  }
 }
 
 export function byTime(left: { readonly time: number }, right: { readonly time: number }): number {

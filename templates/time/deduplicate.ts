@@ -6,6 +6,7 @@ import { NUMBER, storedRow } from "../keys/stored.ts";
 import { CONTEXT, operatorFunction, type OperatorSpec } from "../operators/operator-function.ts";
 import { rowCodec } from "../rows/row-codec.ts";
 import { buildRow, type Edge } from "../rows/row-shape.ts";
+import { spreadOf } from "./holding.ts";
 import { lateCounter, passedOn, requiredTime, ROW } from "./timing.ts";
 
 /** The output is the input's rows, or has a rank of 1 after their fields. */
@@ -19,6 +20,7 @@ export interface DeduplicateSpec extends OperatorSpec {
 export function keepFirstByTime(spec: DeduplicateSpec): Code {
   const { input } = spec;
   const key = rowKey(input.row, spec.keys);
+  const spread = spreadOf(input.row, spec.keys, ROW);
   return operatorFunction(
     spec,
     [input],
@@ -26,6 +28,7 @@ export function keepFirstByTime(spec: DeduplicateSpec): Code {
     const candidates = new ${runtime("TimeQueue")}<${input.row.type}>(${CONTEXT}, {
       name: "candidates",
       codec: ${rowCodec(input.row)},
+      ${spread && block`spread: ${spread},`}
       release(rows, time) {
         for (const row of rows) if ((earliest.get(${key.of(ROW)}) ?? time) === time) next(${outputRow(spec)});
       },

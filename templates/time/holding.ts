@@ -1,11 +1,28 @@
 // What the runtime's time operators are told of their keys, and of the rows that they hold.
+import { at } from "../../runtime/types/at.ts";
 import { block, code, runtime, runtimeType, type Code } from "../code/index.ts";
+import { rowKey } from "../keys/key.ts";
 import { storedRow, type Hashable, type Stored } from "../keys/stored.ts";
-import type { Edge } from "../rows/row-shape.ts";
+import type { Edge, RowShape } from "../rows/row-shape.ts";
 
 /** The members of a runtime `Keyed`, each with its comma. */
 export function keyMembers({ keyType, codec }: Hashable): Code {
   return block`keyType: ${keyType}, ${codec && block`keyCodec: ${codec},`}`;
+}
+
+/** A function that gives the hash by which an Exchange on these fields sends a row to a copy. No fields mean one copy. */
+export function spreadOf(shape: RowShape, fields: readonly number[], row: Code, parameter = row): Code | undefined {
+  if (fields.length === 0) return undefined;
+  const key = rowKey(shape, fields);
+  return block`(${parameter}) => ${key.keyType}.hash(${key.of(row)})`;
+}
+
+/** The `spread` of state whose key is the fields `held`, and whose rows are sent by some of them, with its comma. */
+export function spreadMember(shape: RowShape, held: readonly number[], sent: readonly number[]): Code | undefined {
+  if (sent.length === 0 || sent.length === held.length) return undefined;
+  const values = rowKey(shape, held).read(code`key`);
+  const key = rowKey(shape, sent);
+  return block`spread: (key) => ${key.keyType}.hash(${key.build(sent.map((field) => at(values, held.indexOf(field))))}),`;
 }
 
 export function codecOf({ codec }: Stored): Code {

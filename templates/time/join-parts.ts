@@ -3,6 +3,7 @@ import { block, code, isEmpty, type Code } from "../code/index.ts";
 import { sideOf, type JoinSpec, type SideName } from "../joins/join-sides.ts";
 import { rowCodec } from "../rows/row-codec.ts";
 import { readFields, type TypedCode } from "../rows/row-shape.ts";
+import { spreadOf } from "./holding.ts";
 
 /** The variable that holds each side's row. */
 export const SIDES: Readonly<Record<SideName, Code>> = { left: code`left`, right: code`right` };
@@ -20,6 +21,13 @@ export function bothFields({ left, right }: JoinSpec): TypedCode[] {
 /** The members of the runtime's `JoinCodecs`. */
 export function joinCodecs({ left, right }: JoinSpec, leftCodec = rowCodec(left.row)): Code {
   return block`leftCodec: ${leftCodec}, rightCodec: ${rowCodec(right.row)},`;
+}
+
+/** One member of the runtime's `JoinSpread`, with its comma. */
+export function sideSpread(spec: JoinSpec, name: SideName, parameter = SIDES[name]): Code | undefined {
+  const fields = spec.keys.map((key) => key[name]);
+  const spread = spreadOf(spec[name].row, fields, SIDES[name], parameter);
+  return spread && (name === "left" ? block`leftSpread: ${spread},` : block`rightSpread: ${spread},`);
 }
 
 /** The members of the runtime's `JoinOutcomes`. */

@@ -7,7 +7,7 @@ import type { Formula } from "../operators/computation.ts";
 import { CONTEXT, operatorFunction } from "../operators/operator-function.ts";
 import { buildRow, readFields } from "../rows/row-shape.ts";
 import { codecOf, heldChange, keyMembers, storedChange } from "./holding.ts";
-import { bothFields, joinCodecs, keyOfSide, SIDES } from "./join-parts.ts";
+import { bothFields, joinCodecs, keyOfSide, SIDES, sideSpread } from "./join-parts.ts";
 import { change, requiredTime } from "./timing.ts";
 
 export interface VersionedJoinSpec extends JoinSpec {
@@ -20,14 +20,17 @@ export function joinVersions(spec: VersionedJoinSpec): Code {
   const key = joinKey(spec);
   const retained = retainRow(right.row, SIDES.right);
   const version = right.updating ? code`kind === ${runtime("DELETE")} ? null : ${retained}` : retained;
+  const held = left.updating ? code`[left]` : SIDES.left;
+  const emit = block`next(${change(left, sideOf(spec, "left").pair(SIDES.left, SIDES.right))});`;
   return operatorFunction(
     spec,
     [left, right],
     block`const join = new ${runtime("VersionedJoin")}<${storedChange(left).type}, ${right.row.type}, ${key.type}>(${CONTEXT}, {
       ${keyMembers(key)}
       ${joinCodecs(spec, codecOf(storedChange(left)))}
-      leftKey: (${left.updating ? code`[left]` : SIDES.left}) => (${keyOfSide(spec, "left")}),
-      ${emitMember(spec, block`next(${change(left, sideOf(spec, "left").pair(SIDES.left, SIDES.right))});`)}
+      leftKey: (${held}) => (${keyOfSide(spec, "left")}),
+      ${sideSpread(spec, "left", held)}
+      ${emitMember(spec, emit, sideSpread(spec, "left"))}
     });
     return [
       (${change(left, SIDES.left)}) =>
@@ -75,7 +78,7 @@ function paddedRow({ left, output }: JoinSpec): Code {
   );
 }
 
-function emitMember(spec: JoinSpec, emitPair: Code): Code {
+function emitMember(spec: JoinSpec, emitPair: Code, spread?: Code): Code {
   const { left, right } = spec;
   const side = sideOf(spec, "left");
   const pads = spec.joinType === "left";
@@ -83,6 +86,7 @@ function emitMember(spec: JoinSpec, emitPair: Code): Code {
     "remembered",
     block`${runtime("rememberedMatches")}<${left.row.type}, ${right.row.type}>(${CONTEXT}, {
       keyType: ${rowKeyType(left.row)},
+      ${spread}
       ${joinCodecs(spec)}
     })`,
   );

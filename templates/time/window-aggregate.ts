@@ -6,7 +6,7 @@ import { rowKey } from "../keys/key.ts";
 import type { Slot } from "../keys/stored.ts";
 import { CONTEXT, operatorFunction, type OperatorSpec } from "../operators/operator-function.ts";
 import { buildRow, readFields, type Edge } from "../rows/row-shape.ts";
-import { codecOf, keyMembers } from "./holding.ts";
+import { codecOf, keyMembers, spreadMember } from "./holding.ts";
 import { change, lastMoment, lateCounter, requiredTime, ROW, timingMembers, type Timing } from "./timing.ts";
 import { readTime, withWindow, type WindowingSpec } from "./window-table.ts";
 
@@ -60,6 +60,8 @@ export interface PerWindowSpec extends OperatorSpec {
   readonly timing: Timing;
   /** The input's field that holds each window's end. */
   readonly end: number;
+  /** Those of its keys by which rows are sent to its copies. */
+  readonly spreadKeys: readonly number[];
 }
 
 /** Aggregates rows that carry their windows. The window's end is among the keys. */
@@ -75,6 +77,7 @@ export function aggregatePerWindow(spec: PerWindowSpec & Grouping): Code {
     block`const groupOf = ${runtime("windowGroups")}<${key.type}, ${aggregation.type}>(${CONTEXT}, {
       ${timingMembers(timing)}
       ${keyMembers(key)}
+      ${spreadMember(input.row, others, spec.spreadKeys)}
       codec: ${codecOf(aggregation)},
       create: () => (${aggregation.create}),
       emit(key, group, end) { ${emitLive(input, buildRow(output.row, [...keys, ...aggregation.results(GROUP)]))} },

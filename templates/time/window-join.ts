@@ -2,7 +2,7 @@ import { block, code, runtime, type Code } from "../code/index.ts";
 import { joinKey, type JoinSpec, type SideName } from "../joins/join-sides.ts";
 import { retainRow } from "../keys/retain.ts";
 import { CONTEXT, operatorFunction } from "../operators/operator-function.ts";
-import { joinCodecs, joinOutcomes, keyOfSide, SIDES } from "./join-parts.ts";
+import { joinCodecs, joinOutcomes, keyOfSide, SIDES, sideSpread } from "./join-parts.ts";
 import { lastMoment, lateCounter, requiredTime, timingMembers, type Timing } from "./timing.ts";
 
 export interface WindowJoinSpec extends JoinSpec {
@@ -29,6 +29,8 @@ export function joinPerWindow(spec: WindowJoinSpec): Code {
       keyType: ${key.keyType},
       leftKey: (left) => (${keyOfSide(spec, "left")}),
       rightKey: (right) => (${keyOfSide(spec, "right")}),
+      ${sideSpread(spec, "left")}
+      ${sideSpread(spec, "right")}
       ${joinCodecs(spec)}
       ${joinOutcomes(spec)}
     });

@@ -5,7 +5,7 @@ import { retainRow } from "../keys/retain.ts";
 import { CONTEXT, operatorFunction } from "../operators/operator-function.ts";
 import { rowCodec } from "../rows/row-codec.ts";
 import { buildRow } from "../rows/row-shape.ts";
-import { keyMembers } from "./holding.ts";
+import { keyMembers, spreadMember } from "./holding.ts";
 import { lastMoment, lateCounter, passedOn, requiredTime, ROW, timingMembers } from "./timing.ts";
 import type { PerWindowSpec } from "./window-aggregate.ts";
 
@@ -34,6 +34,7 @@ export function rankPerWindow(spec: WindowRankSpec): Code {
       last: ${spec.last},
       ${spec.latestWins && block`latestWins: true,`}
       ${keyMembers(key)}
+      ${spreadMember(input.row, spec.partitionKeys, spec.spreadKeys)}
       rowCodec: ${rowCodec(input.row)},
       compare: ${rowComparator(input.row, spec.collation)},
       retain: (row) => ${retainRow(input.row, ROW)},

@@ -29,7 +29,13 @@ export const WINDOW_EMITTERS: Emitters<
     return { operator: aggregateWindows({ ...spec, ...grouping(rel, environment) }), output: spec.output };
   },
   PerWindowAggregate(rel, environment) {
-    const spec = { ...environment.spec("aggregate"), timing: timingOf(rel.bounds, environment), end: rel.bounds.end };
+    const { bounds, spreadKeys } = rel;
+    const spec = {
+      ...environment.spec("aggregate"),
+      timing: timingOf(bounds, environment),
+      end: bounds.end,
+      spreadKeys,
+    };
     return { operator: aggregatePerWindow({ ...spec, ...grouping(rel, environment) }), output: spec.output };
   },
   WindowRank(rel, environment) {

@@ -2,7 +2,7 @@
 import { isUpdating } from "../../plan/changelog-mode.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
 import { windowAmong, windowColumns } from "../../plan/time/window-columns.ts";
-import { partitionedBy, type Traits } from "../../plan/traits.ts";
+import { partitionedBy } from "../../plan/traits.ts";
 import { implementation } from "../volcano/implementation.ts";
 import { deduplicationOrder } from "./ordering.ts";
 
@@ -12,29 +12,39 @@ export const assignWindows = implementation("WindowTable", ({ window, partitionK
   return [{ rel: { ...rest, kind: "SessionAssigner", window, partitionKeys }, requires: [traits], delivers: traits }];
 });
 
-export const groupWindowAggregate = implementation("WindowAggregate", (rel) => [
-  {
-    rel: { ...rel, kind: "GroupWindowAggregate" },
-    requires: [partitionedBy(rel.groupKeys)],
-    delivers: partitionedBy(rel.groupKeys.map((_, index) => index)),
-  },
-]);
+export const groupWindowAggregate = implementation("WindowAggregate", (rel) => {
+  // Each copy reads the clock for itself, so at a checkpoint one may have closed a window that another has not. If
+  // windows share slices, a copy that took over keys of both could not tell which had been emitted.
+  const isSingle = rel.time === "processing" && (rel.window.kind === "HOP" || rel.window.kind === "CUMULATE");
+  const keys = isSingle ? [] : rel.groupKeys;
+  return [
+    {
+      rel: { ...rel, kind: "GroupWindowAggregate" },
+      requires: [partitionedBy(keys)],
+      delivers: partitionedBy(keys.map((_, index) => index)),
+    },
+  ];
+});
 
 export const perWindowAggregate = implementation("Aggregate", (rel) => {
   const bounds = windowAmong(rel.input, rel.groupKeys);
   if (bounds === undefined) return [];
-  return [{ rel: { ...rel, kind: "PerWindowAggregate", bounds }, requires: [spreadBy(rel.input, rel.groupKeys)] }];
+  const spreadKeys = besideWindow(rel.input, rel.groupKeys);
+  return [{ rel: { ...rel, kind: "PerWindowAggregate", bounds, spreadKeys }, requires: [partitionedBy(spreadKeys)] }];
 });
 
 export const windowRank = implementation("Rank", (rel, { changesOf }) => {
   const bounds = windowAmong(rel.input, rel.partitionKeys);
   if (bounds === undefined || isUpdating(changesOf(rel.input))) return [];
   const latestWins = deduplicationOrder(rel)?.descending === true;
-  const traits = spreadBy(rel.input, rel.partitionKeys);
-  return [{ rel: { ...rel, kind: "WindowRank", bounds, latestWins }, requires: [traits], delivers: traits }];
+  const spreadKeys = besideWindow(rel.input, rel.partitionKeys);
+  const traits = partitionedBy(spreadKeys);
+  return [
+    { rel: { ...rel, kind: "WindowRank", bounds, spreadKeys, latestWins }, requires: [traits], delivers: traits },
+  ];
 });
 
 /** Only a window or two is open at a time, so spreading rows by the window would not share the work out. */
-function spreadBy(input: RelNode, keys: readonly number[]): Traits {
-  return partitionedBy(keys.filter((key) => windowColumns(input)[key] === undefined));
+function besideWindow(input: RelNode, keys: readonly number[]): number[] {
+  return keys.filter((key) => windowColumns(input)[key] === undefined);
 }

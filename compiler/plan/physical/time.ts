@@ -58,16 +58,21 @@ export interface WindowBounds {
   readonly local: boolean;
 }
 
-/** An aggregate whose keys include its input's window. Each group is emitted once, when that closes. */
-export interface PerWindowAggregate extends SingleRel, AggregateTerms {
-  readonly kind: "PerWindowAggregate";
+/** What the nodes that group rows within each of their input's windows have in common. */
+interface PerWindowTerms {
   readonly bounds: WindowBounds;
+  /** The keys by which the input is spread over the copies: those that are not the window's. */
+  readonly spreadKeys: readonly number[];
+}
+
+/** An aggregate whose keys include its input's window. Each group is emitted once, when that closes. */
+export interface PerWindowAggregate extends SingleRel, AggregateTerms, PerWindowTerms {
+  readonly kind: "PerWindowAggregate";
 }
 
 /** Window Top-N and deduplication: a ranking whose partition keys include its input's window. */
-export interface WindowRank extends SingleRel, RankTerms {
+export interface WindowRank extends SingleRel, RankTerms, PerWindowTerms {
   readonly kind: "WindowRank";
-  readonly bounds: WindowBounds;
   /** Whether the later of two tied rows is kept, as it is when a deduplication keeps the last. */
   readonly latestWins: boolean;
 }

@@ -54,6 +54,7 @@ export class IntervalSide<Row extends object, Key> implements HeldSide<Row, Key>
       ...spec,
       name: `${spec.name} expiry`,
       codec: spec.keyCodec,
+      spread: (key) => spec.keyType.hash(key),
       release: (keys) => keys.forEach((key) => this.#dropOldest(key)),
     });
     this.progress = this.#expiry.progress;

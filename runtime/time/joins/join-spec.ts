@@ -6,6 +6,12 @@ export interface JoinCodecs<Left, Right> {
   readonly rightCodec: Codec<Right>;
 }
 
+/** The hash by which each input's rows find their copy of a join. One that never has several copies needs neither. */
+export interface JoinSpread<Left, Right> {
+  readonly leftSpread?: (left: Left) => number;
+  readonly rightSpread?: (right: Right) => number;
+}
+
 /** What a join emits. Which of these it has says what kind of join it is. */
 export interface JoinOutcomes<Left, Right> {
   /** The part of the condition that neither the key nor time settles. */

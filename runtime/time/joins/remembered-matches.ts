@@ -3,7 +3,7 @@ import { isRetraction, type RowKind } from "../../job/changes.ts";
 import type { OperatorContext } from "../../job/operator.ts";
 import type { KeyType } from "../../state/key-type.ts";
 import { keyedState } from "../../state/keyed-state.ts";
-import type { JoinCodecs } from "./join-spec.ts";
+import type { JoinCodecs, JoinSpread } from "./join-spec.ts";
 
 /**
  * For a temporal join of an updating input. A retraction must repeat the rows that were emitted, though the table has
@@ -11,11 +11,12 @@ import type { JoinCodecs } from "./join-spec.ts";
  */
 export function rememberedMatches<Left, Right>(
   context: OperatorContext,
-  spec: JoinCodecs<Left, Right> & { readonly keyType: KeyType<Left> },
+  spec: JoinCodecs<Left, Right> & JoinSpread<Left, Right> & { readonly keyType: KeyType<Left> },
 ): (left: Left, kind: RowKind, found: readonly Right[]) => readonly Right[] {
   const remembered = keyedState<Left, Right[][]>(context, "matches", spec.keyType, {
     key: spec.leftCodec,
     value: listCodec(listCodec(spec.rightCodec)),
+    spread: spec.leftSpread,
   });
   return (left, kind, found) => {
     const copies = remembered.get(left);

@@ -1,8 +1,9 @@
-import { listCodec, plainCodec, recordCodec } from "../../checkpoint/codec.ts";
+import { plainCodec, recordCodec } from "../../checkpoint/codec.ts";
 import type { OperatorContext } from "../../job/operator.ts";
-import type { Progress } from "../progress.ts";
-import { TimeQueue } from "../time-queue.ts";
-import { measure, storedTimeline, type Timeline } from "../timeline.ts";
+import type { KeyType } from "../../state/key-type.ts";
+import { formerBuckets } from "../former-forms.ts";
+import { Progress } from "../progress.ts";
+import { Contents, Timeline } from "../timeline.ts";
 import type { HeldSide, IntervalSideSpec, Joiner } from "./interval-side.ts";
 import { noPositions, notePosition, type Positions } from "./positions.ts";
 
@@ -11,19 +12,54 @@ const BUCKETS_PER_INTERVAL = 8;
 /** Bounds how often a row is passed over, however many windows and groups probe its bucket. */
 const SCANS_BEFORE_INDEX = 8;
 
-/** The rows of one stretch of time, in the order in which they came. */
-interface Bucket<Row, Key> {
-  readonly times: number[];
-  readonly keys: Key[];
-  readonly rows: Row[];
+interface Entry<Row, Key> {
+  readonly time: number;
+  readonly key: Key;
+  readonly row: Row;
 }
 
-/** What probes have learnt of a bucket. It is no part of the state. */
-interface BucketIndex<Key> {
-  scans: number;
-  /** How many of the bucket's rows are in `positions`. */
-  covered: number;
-  readonly positions: Positions<Key>;
+/** The rows of one stretch of time, in the order in which they came. */
+class Bucket<Row, Key> extends Contents<Entry<Row, Key>> {
+  readonly times: number[] = [];
+  readonly keys: Key[] = [];
+  readonly rows: Row[] = [];
+  /** How many of the rows a checkpoint has, and how many the index has. */
+  #saved = 0;
+  #indexed = 0;
+  #index: Positions<Key> | undefined;
+  #scans = 0;
+
+  get size(): number {
+    return this.rows.length;
+  }
+
+  add(time: number, key: Key, row: Row): void {
+    this.times.push(time);
+    this.keys.push(key);
+    this.rows.push(row);
+  }
+
+  positionsOf(key: Key, keyType: KeyType<Key>): readonly number[] {
+    if (this.#scans++ < SCANS_BEFORE_INDEX) {
+      const found: number[] = [];
+      this.keys.forEach((held, position) => keyType.equal(held, key) && found.push(position));
+      return found;
+    }
+    this.#index ??= noPositions(keyType);
+    for (const held of this.keys.slice(this.#indexed)) notePosition(this.#index, held, this.#indexed++);
+    return this.#index.get(key) ?? [];
+  }
+
+  restore(entries: Entry<Row, Key>[]): void {
+    for (const { time, key, row } of entries) this.add(time, key, row);
+    this.#saved = this.size;
+  }
+
+  save(whole: boolean, visit: (entry: Entry<Row, Key>) => void): void {
+    for (let position = whole ? 0 : this.#saved; position < this.size; position++)
+      visit({ time: this.times[position] as number, key: this.keys[position] as Key, row: this.rows[position] as Row });
+    this.#saved = this.size;
+  }
 }
 
 /**
@@ -34,39 +70,28 @@ export class SeldomProbedSide<Row, Key> implements HeldSide<Row, Key> {
   readonly progress: Progress;
   readonly #spec: IntervalSideSpec<Row, Key>;
   readonly #length: number;
-  readonly #buckets: Timeline<Bucket<Row, Key>>;
-  readonly #expiry: TimeQueue<number>;
-  readonly #indexes = new WeakMap<Bucket<Row, Key>, BucketIndex<Key>>();
+  readonly #buckets: Timeline<Entry<Row, Key>, Bucket<Row, Key>>;
 
   constructor(context: OperatorContext, spec: IntervalSideSpec<Row, Key>, intervalLength: number) {
-    const codec = recordCodec<Bucket<Row, Key>>(["times", "keys", "rows"], {
-      keys: listCodec(spec.keyCodec ?? plainCodec()),
-      rows: listCodec(spec.codec),
-    });
+    const { name, keyType, keyCodec = plainCodec() } = spec;
     this.#spec = spec;
     this.#length = Math.max(1, Math.ceil(intervalLength / BUCKETS_PER_INTERVAL));
-    this.#buckets = storedTimeline(context, `${spec.name} buckets`, codec);
-    this.#expiry = new TimeQueue(context, {
-      input: spec.input,
-      name: `${spec.name} bucket expiry`,
-      release: (starts) => starts.forEach((start) => this.#buckets.take(start)),
+    this.#buckets = new Timeline(context, {
+      name,
+      codec: recordCodec<Entry<Row, Key>>(["time", "key", "row"], { key: keyCodec, row: spec.codec }),
+      spread: ({ key }) => keyType.hash(key),
+      former: formerBuckets(context, name, keyCodec, spec.codec),
+      create: (start) => new Bucket(start),
     });
-    this.progress = this.#expiry.progress;
-    measure(context, spec.name, () => this.#buckets.total(({ rows }) => rows.length));
+    this.progress = new Progress(context, { input: spec.input });
+    this.progress.whenDue(
+      () => this.#buckets.first + this.#length + spec.reach,
+      () => void this.#buckets.take(this.#buckets.first),
+    );
   }
 
   hold(key: Key, time: number, row: Row): void {
-    const { reach } = this.#spec;
-    if (time + reach <= this.progress.reached) return;
-    const start = this.#bucketOf(time);
-    let bucket = this.#buckets.get(start);
-    if (bucket === undefined) {
-      bucket = this.#buckets.add(start, { times: [], keys: [], rows: [] });
-      this.#expiry.add(start + this.#length + reach, start);
-    }
-    bucket.times.push(time);
-    bucket.keys.push(key);
-    bucket.rows.push(row);
+    if (time + this.#spec.reach > this.progress.reached) this.#buckets.open(this.#bucketOf(time)).add(time, key, row);
   }
 
   probe<Other>(key: Key, from: number, to: number, other: Other, join: Joiner<Other, Row>): boolean {
@@ -74,7 +99,7 @@ export class SeldomProbedSide<Row, Key> implements HeldSide<Row, Key> {
     for (let start = this.#bucketOf(from); start <= to; start += this.#length) {
       const bucket = this.#buckets.get(start);
       if (bucket === undefined) continue;
-      for (const position of this.#positionsOf(key, bucket)) {
+      for (const position of bucket.positionsOf(key, this.#spec.keyType)) {
         const [time = NaN, row] = [bucket.times[position], bucket.rows[position]];
         if (time >= from && time <= to && row !== undefined && join(other, row)) matched = true;
       }
@@ -84,21 +109,5 @@ export class SeldomProbedSide<Row, Key> implements HeldSide<Row, Key> {
 
   #bucketOf(time: number): number {
     return Math.floor(time / this.#length) * this.#length;
-  }
-
-  #positionsOf(key: Key, bucket: Bucket<Row, Key>): readonly number[] {
-    const { keyType } = this.#spec;
-    let index = this.#indexes.get(bucket);
-    if (index === undefined) {
-      index = { scans: 0, covered: 0, positions: noPositions(keyType) };
-      this.#indexes.set(bucket, index);
-    }
-    if (index.scans++ < SCANS_BEFORE_INDEX) {
-      const found: number[] = [];
-      bucket.keys.forEach((held, position) => keyType.equal(held, key) && found.push(position));
-      return found;
-    }
-    for (const held of bucket.keys.slice(index.covered)) notePosition(index.positions, held, index.covered++);
-    return index.positions.get(key) ?? [];
   }
 }

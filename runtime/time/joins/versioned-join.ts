@@ -7,9 +7,10 @@ import { SortedList } from "../../state/sorted-list.ts";
 import type { Keyed } from "../keyed.ts";
 import { TimeQueue } from "../time-queue.ts";
 import { byTime } from "../timeline.ts";
-import type { JoinCodecs } from "./join-spec.ts";
+import type { JoinCodecs, JoinSpread } from "./join-spec.ts";
 
-export interface VersionedJoinSpec<Left, Right, Key> extends Keyed<Key>, JoinCodecs<Left, Right> {
+export interface VersionedJoinSpec<Left, Right, Key>
+  extends Keyed<Key>, JoinCodecs<Left, Right>, Pick<JoinSpread<Left, Right>, "leftSpread"> {
   /** `undefined` for a row whose key is NULL. */
   leftKey(left: Left): Key | undefined;
   /** Takes each left row with the version that stood at its time, if there was one. */
@@ -39,12 +40,14 @@ export class VersionedJoin<Left, Right, Key> {
     this.#waiting = new TimeQueue(context, {
       name: "waiting rows",
       codec: spec.leftCodec,
+      spread: spec.leftSpread,
       release: (rows, time) => rows.forEach((row) => spec.emit(row, this.#versionAt(time, spec.leftKey(row)))),
     });
     // This queue is made second, so that no version goes before the rows that are due have read it.
     this.#superseding = new TimeQueue(context, {
       name: "version timers",
       codec: spec.keyCodec,
+      spread: (key) => spec.keyType.hash(key),
       release: (keys, time) => keys.forEach((key) => this.#forgetBefore(time, key)),
     });
   }

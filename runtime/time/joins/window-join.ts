@@ -1,13 +1,14 @@
-import { listCodec, recordCodec } from "../../checkpoint/codec.ts";
 import type { OperatorContext } from "../../job/operator.ts";
 import type { KeyType } from "../../state/key-type.ts";
+import { formerWindowSides } from "../former-forms.ts";
+import { ListTimeline } from "../list-timeline.ts";
 import type { Timing } from "../progress.ts";
-import { measure, storedTimeline } from "../timeline.ts";
 import { openWindows } from "../windows/open-windows.ts";
-import type { JoinCodecs, JoinOutcomes } from "./join-spec.ts";
+import type { JoinCodecs, JoinOutcomes, JoinSpread } from "./join-spec.ts";
 import { noPositions, notePosition } from "./positions.ts";
 
-export interface WindowJoinSpec<Left, Right, Key> extends Timing, JoinCodecs<Left, Right>, JoinOutcomes<Left, Right> {
+export interface WindowJoinSpec<Left, Right, Key>
+  extends Timing, JoinCodecs<Left, Right>, JoinSpread<Left, Right>, JoinOutcomes<Left, Right> {
   readonly keyType: KeyType<Key>;
   /** `undefined` for a row whose key is NULL, and so equals no other. */
   leftKey(left: Left): Key | undefined;
@@ -21,28 +22,31 @@ interface Sides<Left, Right> {
 
 /** Joins the rows of each window when it closes. Each method takes a retained row, and is false if it came too late. */
 export class WindowJoin<Left, Right, Key> {
-  readonly #sidesAt: (end: number) => Sides<Left, Right> | undefined;
+  readonly #left: ListTimeline<Left>;
+  readonly #right: ListTimeline<Right>;
+  readonly #isOpen: (end: number) => boolean;
 
   constructor(context: OperatorContext, spec: WindowJoinSpec<Left, Right, Key>) {
-    const codec = recordCodec<Sides<Left, Right>>(["left", "right"], {
-      left: listCodec(spec.leftCodec),
-      right: listCodec(spec.rightCodec),
-    });
-    const windows = storedTimeline(context, "windows", codec);
-    measure(context, "rows", () => windows.total(({ left, right }) => left.length + right.length));
-    this.#sidesAt = openWindows(context, spec, {
-      windows,
-      open: (end) => windows.add(end, { left: [], right: [] }),
-      close: (sides) => joinSides(sides, spec, context),
+    const { leftCodec, rightCodec, leftSpread, rightSpread } = spec;
+    const { left, right } = formerWindowSides(context, spec);
+    this.#left = new ListTimeline(context, { name: "left", codec: leftCodec, spread: leftSpread, former: left });
+    this.#right = new ListTimeline(context, { name: "right", codec: rightCodec, spread: rightSpread, former: right });
+    this.#isOpen = openWindows(context, spec, {
+      firstEnd: () => Math.min(this.#left.first, this.#right.first),
+      close: (end) => joinSides({ left: this.#left.takeItems(end), right: this.#right.takeItems(end) }, spec, context),
     });
   }
 
   addLeft(end: number, row: Left): boolean {
-    return this.#sidesAt(end)?.left.push(row) !== undefined;
+    const isOpen = this.#isOpen(end);
+    if (isOpen) this.#left.push(end, row);
+    return isOpen;
   }
 
   addRight(end: number, row: Right): boolean {
-    return this.#sidesAt(end)?.right.push(row) !== undefined;
+    const isOpen = this.#isOpen(end);
+    if (isOpen) this.#right.push(end, row);
+    return isOpen;
   }
 }
 
@@ -50,7 +54,7 @@ function* joinSides<Left, Right, Key>(
   sides: Sides<Left, Right>,
   spec: WindowJoinSpec<Left, Right, Key>,
   context: OperatorContext,
-): Iterable<void> {
+): Iterator<void> {
   const positionsOf = noPositions(spec.keyType);
   sides.right.forEach((row, position) => {
     const key = spec.rightKey(row);

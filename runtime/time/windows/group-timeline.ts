@@ -1,87 +1,67 @@
+import { ChangedEntries } from "../../checkpoint/changed-entries.ts";
 import { pairCodec, plainCodec, type Codec } from "../../checkpoint/codec.ts";
 import type { OperatorContext } from "../../job/operator.ts";
-import { HashTable } from "../../state/hash-table.ts";
-import { keyedState, type KeyedState } from "../../state/keyed-state.ts";
-import { hashExact, mixHash } from "../../values/hash.ts";
+import { ABSENT, HashTable } from "../../state/hash-table.ts";
+import { formerGroups } from "../former-forms.ts";
 import type { Keyed } from "../keyed.ts";
-import { measure, TIME_KEY, Timeline } from "../timeline.ts";
+import { Contents, Timeline } from "../timeline.ts";
 
 export interface GroupTimelineSpec<Key, Group> extends Keyed<Key> {
   readonly codec: Codec<Group>;
+  /** The hash by which a key's rows find their copy of the operator, if that is not the key's own. */
+  readonly spread?: (key: Key) => number;
   create(): Group;
 }
 
 /** The groups of one window or slice. */
-export class Groups<Key, Group extends object> {
+export class Groups<Key, Group extends object> extends Contents<[Key, Group]> {
   readonly table: HashTable<Key, Group>;
-  /** Those that may have changed since the last checkpoint, in a job that takes any. */
-  readonly touched: Map<Group, Key> | undefined;
+  readonly #changed: ChangedEntries<Key, Group>;
   readonly #spec: GroupTimelineSpec<Key, Group>;
 
-  constructor(spec: GroupTimelineSpec<Key, Group>, tracked = false) {
+  constructor(time: number, spec: GroupTimelineSpec<Key, Group>) {
+    super(time);
     this.#spec = spec;
     this.table = new HashTable(spec.keyType);
-    this.touched = tracked ? new Map() : undefined;
+    this.#changed = new ChangedEntries(this.table);
+  }
+
+  get size(): number {
+    return this.table.size;
   }
 
   /** The key's group, which is made if it is new, for the caller to change. */
   of(key: Key): Group {
-    let group = this.table.get(key);
+    const position = this.table.positionOf(key);
+    let group = position === ABSENT ? undefined : this.table.valueAt(position);
     if (group === undefined) this.table.set(key, (group = this.#spec.create()));
-    if (this.touched?.has(group) === false) this.touched.set(group, this.#spec.keyType.retain(key));
+    else this.#changed.touch(position);
     return group;
   }
-}
 
-/**
- * Groups by time and then by key. Rows work on a plain table for each time, which goes in one piece. Checkpoints see an
- * entry for each group, so a long window costs them only the groups that changed.
- */
-export class GroupTimeline<Key, Group extends object> extends Timeline<Groups<Key, Group>> {
-  readonly #spec: GroupTimelineSpec<Key, Group>;
-  readonly #stored: KeyedState<[number, Key], Group> | undefined;
-
-  constructor(context: OperatorContext, spec: GroupTimelineSpec<Key, Group>) {
-    super(new HashTable(TIME_KEY));
-    const stored = context.checkpointed ? storedGroups(context, spec) : undefined;
-    this.#spec = spec;
-    this.#stored = stored;
-    for (const [[time, key], group] of stored ?? []) this.open(time).table.set(key, group);
-    context.on({ prepare: () => this.#storeTouched() });
-    measure(context, "open groups", () => this.total(({ table }) => table.size));
+  restore(items: [Key, Group][]): void {
+    for (const [key, group] of items) this.table.set(key, group);
+    this.#changed.markStored();
   }
 
-  open(time: number): Groups<Key, Group> {
-    return this.get(time) ?? this.add(time, new Groups(this.#spec, this.#stored !== undefined));
-  }
-
-  override take(time: number): Groups<Key, Group> | undefined {
-    const groups = super.take(time);
-    if (this.#stored?.size) for (const key of groups?.table.keys() ?? []) this.#stored.delete([time, key]);
-    return groups;
-  }
-
-  #storeTouched(): void {
-    for (const time of this.timesBefore(Infinity)) {
-      const { touched } = this.open(time);
-      touched?.forEach((key, group) => this.#stored?.set([time, key], group));
-      touched?.clear();
-    }
+  save(whole: boolean, visit: (item: [Key, Group]) => void): void {
+    this.#changed.save(whole, (key, group) => visit([key, group]));
   }
 }
 
-function storedGroups<Key, Group>(
+/** Groups by time and then by key. A long window costs a checkpoint only the groups that changed. */
+export type GroupTimeline<Key, Group extends object> = Timeline<[Key, Group], Groups<Key, Group>>;
+
+export function groupTimeline<Key, Group extends object>(
   context: OperatorContext,
-  { keyType, keyCodec = plainCodec(), codec }: GroupTimelineSpec<Key, Group>,
-): KeyedState<[number, Key], Group> {
-  return keyedState<[number, Key], Group>(
-    context,
-    "groups",
-    {
-      hash: ([time, key]) => mixHash(hashExact(time), keyType.hash(key)),
-      equal: (left, right) => left[0] === right[0] && keyType.equal(left[1], right[1]),
-      retain: (pair) => pair,
-    },
-    { key: pairCodec(plainCodec<number>(), keyCodec), value: codec, lasting: true },
-  );
+  spec: GroupTimelineSpec<Key, Group>,
+): GroupTimeline<Key, Group> {
+  const { keyType, keyCodec = plainCodec(), spread = (key) => keyType.hash(key) } = spec;
+  return new Timeline(context, {
+    name: "open groups",
+    codec: pairCodec(keyCodec, spec.codec),
+    spread: ([key]) => spread(key),
+    former: formerGroups(context, spec, spec.codec),
+    create: (time) => new Groups(time, spec),
+  });
 }

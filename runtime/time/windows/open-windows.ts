@@ -1,41 +1,27 @@
 import type { OperatorContext } from "../../job/operator.ts";
 import { Progress, type Timing } from "../progress.ts";
-import type { Timeline } from "../timeline.ts";
 
-export interface OpenWindowsSpec<Contents> {
-  /** By the windows' ends. */
-  readonly windows: Timeline<Contents>;
-  /** Adds an empty window to `windows`. */
-  open(end: number): Contents;
-  /** Emits a window's rows, and yields whenever the job is congested. */
-  close(contents: Contents, end: number): Iterable<void>;
+export interface OpenWindowsSpec {
+  /** The earliest end of a window that has rows, or `Infinity`. */
+  firstEnd(): number;
+  /** Lets a window's rows go and emits its results. It yields whenever the job is congested. */
+  close(end: number): Iterator<void>;
 }
 
 /**
- * Closes the windows of rows that already carry their bounds, as time passes their ends. The returned function gives
- * what the windows with an end hold, or `undefined` if they have closed.
+ * Closes the windows of rows that already carry their bounds, as time passes their ends. The returned function says
+ * whether the windows with an end are still open, and must be asked before a row is added to them.
  */
-export function openWindows<Contents>(
-  context: OperatorContext,
-  timing: Timing,
-  spec: OpenWindowsSpec<Contents>,
-): (end: number) => Contents | undefined {
-  const { windows } = spec;
+export function openWindows(context: OperatorContext, timing: Timing, spec: OpenWindowsSpec): (end: number) => boolean {
   const progress = new Progress(context, timing);
   progress.whenDue(
-    () => windows.first - 1,
-    function* () {
-      const end = windows.first;
-      const contents = windows.take(end);
-      if (contents !== undefined) yield* spec.close(contents, end);
-    },
+    () => spec.firstEnd() - 1,
+    () => spec.close(spec.firstEnd()),
   );
+  if (timing.clock !== "processing") return (end) => end - 1 > progress.reached;
+  // The clock may pass a window's end while its last rows are on their way here, and those are not late.
   return (end) => {
-    const contents = windows.get(end);
-    if (contents !== undefined) return contents;
-    // The clock may pass a window's end while its last rows are on their way here, and those are not late.
-    if (end - 1 <= progress.reached && timing.clock !== "processing") return undefined;
-    progress.expect(end - 1);
-    return spec.open(end);
+    if (end < spec.firstEnd()) progress.expect(end - 1);
+    return true;
   };
 }

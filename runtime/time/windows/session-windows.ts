@@ -38,6 +38,7 @@ export class SessionWindows<Key, Accumulator> {
       ...contents,
       name: "timers",
       codec: contents.keyCodec,
+      spread: (key) => contents.keyType.hash(key),
       release: (keys, time) => keys.forEach((key) => this.#review(key, time)),
     });
     this.progress = this.#timers.progress;

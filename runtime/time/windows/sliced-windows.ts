@@ -1,8 +1,8 @@
-import { operatorState } from "../../checkpoint/operator-state.ts";
+import { sharedState } from "../../checkpoint/operator-state.ts";
 import type { OperatorContext } from "../../job/operator.ts";
 import { Progress } from "../progress.ts";
 import type { AlignedWindow } from "../window.ts";
-import { Groups, GroupTimeline } from "./group-timeline.ts";
+import { Groups, groupTimeline, type GroupTimeline } from "./group-timeline.ts";
 import type { WindowContents } from "./window-contents.ts";
 import { windowGrid, type WindowGrid } from "./window-grid.ts";
 
@@ -16,18 +16,21 @@ export class SlicedWindows<Key, Accumulator extends object> {
   readonly #grid: WindowGrid;
   readonly #cumulative: boolean;
   readonly #slices: GroupTimeline<Key, Accumulator>;
-  /** The end of the first open window that has a slice. */
+  /** No open window that ends before this has a slice. */
   readonly #next: { end: number };
-  /** Where the last row went, which is where most rows go. It is forgotten when windows close. */
-  #recent: { readonly start: number; readonly slice: Groups<Key, Accumulator> } | undefined;
+  /** Where the last row went, which is where most rows go. It is forgotten when windows close, and at a checkpoint. */
+  #recent: Groups<Key, Accumulator> | undefined;
 
   constructor(context: OperatorContext, window: AlignedWindow, contents: WindowContents<Key, Accumulator>) {
     this.progress = new Progress(context, contents);
     this.#contents = contents;
     this.#grid = windowGrid(window);
     this.#cumulative = window.kind === "CUMULATE";
-    this.#slices = new GroupTimeline(context, contents);
-    this.#next = operatorState(context, "next window", { end: Infinity });
+    this.#slices = groupTimeline(context, contents);
+    this.#next = sharedState<{ end: number }>(context, "next window", (copies) => ({
+      end: Math.min(...copies.map(({ end }) => end)),
+    }));
+    context.on({ prepare: () => (this.#recent = undefined) });
     this.progress.whenDue(
       () => this.#next.end - 1,
       () => this.#closeNext(context),
@@ -38,23 +41,20 @@ export class SlicedWindows<Key, Accumulator extends object> {
   accumulator(instant: number, key: Key): Accumulator | undefined {
     const time = this.progress.local(instant);
     const recent = this.#recent;
-    const isRecent = recent !== undefined && time >= recent.start && time < recent.start + this.#grid.slice;
-    return (isRecent ? recent.slice : this.#sliceFor(time))?.of(key);
+    const isRecent = recent !== undefined && time >= recent.time && time < recent.time + this.#grid.slice;
+    return (isRecent ? recent : this.#sliceFor(time))?.of(key);
   }
 
   #sliceFor(time: number): Groups<Key, Accumulator> | undefined {
-    const start = this.#grid.sliceOf(time);
-    const slice = this.#slices.get(start);
-    if (slice === undefined) return this.#openSlice(time);
-    this.#recent = { start, slice };
-    return slice;
+    this.#recent = this.#slices.get(this.#grid.sliceOf(time));
+    return this.#recent ?? this.#openSlice(time);
   }
 
   #openSlice(time: number): Groups<Key, Accumulator> | undefined {
     const grid = this.#grid;
     const lastEnd = grid.lastEnd(time);
     // A row in a gap between windows is not late, and counts nowhere.
-    if (lastEnd <= time) return new Groups(this.#contents);
+    if (lastEnd <= time) return new Groups(time, this.#contents);
     const { reached } = this.progress;
     if (lastEnd - 1 <= reached) return undefined;
     const openEnd = grid.firstEnd(Math.max(time, reached + 1));

@@ -1,6 +1,6 @@
 import type { OperatorContext } from "../../job/operator.ts";
 import type { Timing } from "../progress.ts";
-import { GroupTimeline, type GroupTimelineSpec } from "./group-timeline.ts";
+import { groupTimeline, type GroupTimelineSpec } from "./group-timeline.ts";
 import { openWindows } from "./open-windows.ts";
 
 export interface WindowGroupsSpec<Key, Group> extends Timing, GroupTimelineSpec<Key, Group> {
@@ -15,16 +15,15 @@ export function windowGroups<Key, Group extends object>(
   context: OperatorContext,
   spec: WindowGroupsSpec<Key, Group>,
 ): (end: number, key: Key) => Group | undefined {
-  const windows = new GroupTimeline(context, spec);
-  const groupsAt = openWindows(context, spec, {
-    windows,
-    open: (end) => windows.open(end),
-    *close(groups, end) {
-      for (const [key, group] of groups.table) {
+  const windows = groupTimeline(context, spec);
+  const isOpen = openWindows(context, spec, {
+    firstEnd: () => windows.first,
+    *close(end) {
+      for (const [key, group] of windows.take(end)?.table ?? []) {
         spec.emit(key, group, end);
         if (context.congested) yield;
       }
     },
   });
-  return (end, key) => groupsAt(end)?.of(key);
+  return (end, key) => (isOpen(end) ? windows.open(end).of(key) : undefined);
 }

@@ -14,6 +14,8 @@ export interface WindowRanksSpec<Key, Row> extends Timing, Keyed<Key> {
   readonly last: number;
   /** Whether a row displaces one that it ties with, as the latest row of a deduplication does. */
   readonly latestWins?: boolean;
+  /** The hash by which a key's rows find their copy of the operator, if that is not the key's own. */
+  readonly spread?: (key: Key) => number;
   readonly rowCodec: Codec<Row>;
   readonly compare: Comparator<Row>;
   retain(row: Row): Row;
