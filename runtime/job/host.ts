@@ -2,6 +2,7 @@ import type { Field } from "../types/data-type.ts";
 import type { SqlValue } from "../types/sql-value.ts";
 import type { RowKind } from "./changes.ts";
 import type { Lookup } from "./lookup.ts";
+import type { SharedGroup } from "./shared-group.ts";
 
 /** All that a job knows of the world around it. */
 export interface Host {
@@ -24,6 +25,8 @@ export interface Host {
   results(result: ResultDescription): Promise<ResultWriter>;
   /** Receives each row that an operator drops because it came too late. */
   readonly late?: ((row: LateRow) => void) | undefined;
+  /** Set if this process is one of several copies of the job. */
+  readonly sharedGroup?: SharedGroup | undefined;
   /** Opens a table that has no connector. Only a program that embeds the pipeline has any. */
   table?(name: string): HostRows | undefined;
   /** Finds rows of a table that a test stands in for. Both lists hold positions among the table's columns. */

@@ -1,15 +1,20 @@
 import { parseDuration } from "../job/duration.ts";
 import type { CheckpointSettings } from "../job/pipeline.ts";
 import { quoted } from "../job/printable.ts";
+import type { SharedGroupSettings } from "./operating/copy-in-group.ts";
 import { RESULT_FORMATS, type ResultFormat } from "./results/formats.ts";
 
 /** The flags of `sqlc run` and of a built program. */
 export const RUN_FLAGS = {
   format: { type: "string", describe: `How to print results: ${RESULT_FORMATS.join(", ")}` },
   "checkpoint-dir": { type: "string", describe: "Keep checkpoints in this folder, and resume from it" },
-  "checkpoint-interval": { type: "string", describe: "The time between checkpoints (default: 10s)" },
+  "checkpoint-interval": {
+    type: "string",
+    describe: "The time between checkpoints (default: 10s), or a copy's commits (100ms)",
+  },
   "from-savepoint": { type: "string", describe: "Start from this savepoint, if the checkpoint folder is empty" },
   "allow-non-restored-state": { type: "boolean", describe: "Resume even if some stored state no longer fits" },
+  "shared-group": { type: "string", describe: "Run as one of the copies that share this Kafka consumer group" },
   "metrics-port": { type: "string", describe: "Serve /metrics and /health on this port" },
   "metrics-host": { type: "string", describe: "The address to serve them on (default: 127.0.0.1)" },
   "log-format": { type: "string", describe: "How to write to standard error: text or json" },
@@ -25,6 +30,7 @@ export interface RunSettings {
   readonly scriptFolder?: string;
   readonly logFormat: "text" | "json";
   readonly checkpoints: (CheckpointSettings & { readonly folder: string }) | undefined;
+  readonly sharedGroup?: SharedGroupSettings | undefined;
   readonly metrics: { readonly port: number; readonly host: string } | undefined;
 }
 
@@ -60,7 +66,13 @@ export function runSettings(
     savepoint: read("from-savepoint", "a folder", nonEmpty) ?? scripted.savepoint,
     allowLostState: flags["allow-non-restored-state"] ?? scripted.allowLostState,
   };
-  if (folder === undefined && (checkpoints.intervalMillis ?? checkpoints.savepoint) !== undefined) {
+  const group = read("shared-group", "a name", nonEmpty);
+  if (group !== undefined && (folder ?? checkpoints.savepoint) !== undefined) {
+    throw new UsageError(
+      "--shared-group keeps the job's progress in Kafka, so it takes no checkpoint folder or savepoint",
+    );
+  }
+  if ((folder ?? group) === undefined && (checkpoints.intervalMillis ?? checkpoints.savepoint) !== undefined) {
     throw new UsageError("checkpoints need a folder: give --checkpoint-dir, or SET 'execution.checkpointing.dir'");
   }
   const port = read("metrics-port", "a number up to 65535", (text) =>
@@ -70,6 +82,7 @@ export function runSettings(
     format: choice("format", RESULT_FORMATS) ?? defaultFormat,
     logFormat: choice("log-format", ["text", "json"]) ?? "text",
     checkpoints: folder === undefined ? undefined : { ...checkpoints, folder },
+    sharedGroup: group === undefined ? undefined : { name: group, intervalMillis: checkpoints.intervalMillis },
     metrics:
       port === undefined ? undefined : { port, host: read("metrics-host", "an address", nonEmpty) ?? "127.0.0.1" },
   };

@@ -8,6 +8,7 @@ import { quoted } from "../job/printable.ts";
 import { runPipeline, type RunOptions } from "../job/run-pipeline.ts";
 import { EXIT, reportFailure } from "./exit.ts";
 import { jsonLog, textLog, type Log } from "./log.ts";
+import { CopyInGroup } from "./operating/copy-in-group.ts";
 import { watchMemory } from "./operating/memory-watch.ts";
 import { printResults } from "./results/formats.ts";
 import type { RunSettings } from "./run-flags.ts";
@@ -56,19 +57,21 @@ export async function runInProcess(
   }
 
   try {
-    const checkpointing = await startServices(settings, jobs, log, cleanups);
+    const sharedGroup = settings.sharedGroup && new CopyInGroup(pipeline, settings.sharedGroup);
+    const checkpointing = (await startServices(settings, jobs, log, cleanups)) ?? sharedGroup?.checkpointing;
     const screen = log === textLog && isTerminal(process.stderr) ? openScreen(jobs) : undefined;
     cleanups.push(() => screen?.area.close());
     const write = outputWriter(screen, checkpointing ? undefined : () => stopper.abort());
     const area = supervision.redraw && isTerminal(process.stdout) ? screen?.area : undefined;
     await runPipeline(
       pipeline,
-      { ...processHost(settings, log, write, area), ...supervision.host },
+      { ...processHost(settings, log, write, area), sharedGroup, ...supervision.host },
       {
         signal: stopper.signal,
         checkpointing,
         countRows: supervision.countRows ?? settings.metrics !== undefined,
         observe(job) {
+          sharedGroup?.adopt(job);
           jobs.push(job);
           supervision.observe?.(job);
         },

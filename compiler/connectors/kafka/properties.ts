@@ -14,7 +14,7 @@ export function int32From(least: number): OptionKind<number> {
   };
 }
 
-/** These tune parts of the Java client that we do not have, such as group membership, and change no result. */
+/** These tune parts of the Java client that we do not have, and change no result. */
 const WITHOUT_EFFECT = [
   "allow.auto.create.topics",
   "buffer.memory",
@@ -25,11 +25,9 @@ const WITHOUT_EFFECT = [
   "enable.metrics.push",
   "flink.disable-metrics",
   "group.protocol",
-  "heartbeat.interval.ms",
   "linger.ms",
   "max.block.ms",
   "max.in.flight.requests.per.connection",
-  "max.poll.interval.ms",
   "max.poll.records",
   "max.request.size",
   "partition.assignment.strategy",
@@ -41,7 +39,6 @@ const WITHOUT_EFFECT = [
   "retry.backoff.max.ms",
   "retry.backoff.ms",
   "send.buffer.bytes",
-  "session.timeout.ms",
   "socket.connection.setup.timeout.max.ms",
   "ssl.protocol",
 ];
@@ -117,6 +114,9 @@ export function readConsumer(properties: TableOptions): SpecValues {
     readUncommitted:
       properties.get("isolation.level", oneOf("read_committed", "read_uncommitted")) === "read_uncommitted" ||
       undefined,
+    sessionMillis: properties.get("session.timeout.ms", int32From(1)),
+    heartbeatMillis: properties.get("heartbeat.interval.ms", int32From(1)),
+    rebalanceMillis: properties.get("max.poll.interval.ms", int32From(1)),
     fetchWaitMillis: properties.get("fetch.max.wait.ms", int32From(0)),
     fetchMinBytes: properties.get("fetch.min.bytes", int32From(0)),
     fetchBytes: properties.get("fetch.max.bytes", int32From(1)),

@@ -4,7 +4,7 @@ import { CONTEXT } from "../../../templates/operators/operator-function.ts";
 import { readField, type RowShape } from "../../../templates/rows/row-shape.ts";
 import { cannotWrite } from "../../diagnostics/catalogue/connectors.ts";
 import { unsupported } from "../../diagnostics/diagnostic.ts";
-import { UPSERTS } from "../../plan/changelog-mode.ts";
+import { isUpdating, UPSERTS } from "../../plan/changelog-mode.ts";
 import type { TableSink } from "../connector.ts";
 import { castCode, checkWrittenMetadata } from "../metadata.ts";
 import { LATE_NAME } from "../late-name.ts";
@@ -36,17 +36,19 @@ export function kafkaSink(kafka: KafkaTable, options: TableOptions): () => Table
     if (kafka.key && partitioner?.toLowerCase() === "round-robin")
       throw options.conflict("sink.partitioner", "key.fields");
     const transactions = readTransactions();
+    const isFixed = partitioner?.toLowerCase() === "fixed";
     const settings = {
       ...kafka.cluster,
       topics,
       ...producer(transactions !== undefined),
       transactions,
-      fixedPartition: partitioner?.toLowerCase() === "fixed" || undefined,
+      fixedPartition: isFixed || undefined,
       upsert: upsert || undefined,
       reduce,
     };
     return {
       abilities: { accepts: upsert ? UPSERTS : value.format.changes, overwrite: false },
+      divisible: !isFixed && keepsOrderOnThreads(kafka),
       write(_, input) {
         const spec = specObject(settings, { pattern, ...encodingOf(kafka, input.row) });
         return sinkFunction(
@@ -60,13 +62,21 @@ export function kafkaSink(kafka: KafkaTable, options: TableOptions): () => Table
   };
 }
 
+/** Each thread has its own producer, so messages whose order matters must all be sent to one thread: by the primary key. */
+function keepsOrderOnThreads({ table, key, value }: KafkaTable): boolean {
+  if (key === undefined) return table.primaryKey.length > 0 || !isUpdating(value.format.changes);
+  return (
+    table.primaryKey.length > 0 && table.primaryKey.every((name) => key.columns.some((column) => column.name === name))
+  );
+}
+
 /** The runtime's `TransactionSpec`, for exactly-once. The other two guarantees both get at-least-once. */
 function transactionsOf(options: TableOptions): () => SpecValues | undefined {
   const guarantees = oneOf("none", "at-least-once", "exactly-once");
   const formerly = options.get("sink.semantic", guarantees);
   const guarantee = options.get("sink.delivery-guarantee", guarantees) ?? formerly;
   options.get("sink.transactional-id-prefix", LATE_NAME);
-  // Flink has two ways to keep the number of ids down, and we only ever use two ids.
+  // Flink has two ways to keep the number of ids down, and we only ever use two ids for each thread.
   options.get("sink.transaction-naming-strategy", oneOf("INCREMENTING", "POOLING"));
   const timeoutMillis = options.get("properties.transaction.timeout.ms", int32From(1));
   const acceptLoss = options.get("sink.accept-lost-transaction", BOOLEAN);

@@ -3,7 +3,7 @@ import { NEXT, sourceFunction, specObject } from "../../../templates/connectors/
 import { CONTEXT } from "../../../templates/operators/operator-function.ts";
 import { misplacedOption } from "../../diagnostics/catalogue/connectors.ts";
 import { groupNeeded } from "../../diagnostics/catalogue/servers.ts";
-import { UPSERTS } from "../../plan/changelog-mode.ts";
+import { isUpdating, UPSERTS } from "../../plan/changelog-mode.ts";
 import { readBadRecordOptions } from "../bad-records.ts";
 import type { TableSource } from "../connector.ts";
 import { checkReadMetadata } from "../metadata.ts";
@@ -51,8 +51,9 @@ export function kafkaSource(kafka: KafkaTable, options: TableOptions): () => Tab
     properties.get("auto.offset.reset", oneOf("earliest", "latest", "none")) ??
     (startMode === "earliest-offset" ? "earliest" : "none");
   const consumer = readConsumer(properties);
+  const badRecords = readBadRecordOptions(table, options, value.format);
   const reading = {
-    ...readBadRecordOptions(table, options, value.format),
+    ...badRecords,
     ...kafka.cluster,
     topics,
     ...consumer,
@@ -73,6 +74,8 @@ export function kafkaSource(kafka: KafkaTable, options: TableOptions): () => Tab
     const changes = upsert ? UPSERTS : value.format.changes;
     return {
       abilities: { bounded: stopMode !== "unbounded", changes, filters: false, limit: false, lookup: false },
+      // A key's changes are in one partition, but nothing says so of a row's. Dead letters go to one file.
+      divisible: (table.primaryKey.length > 0 || !isUpdating(changes)) && badRecords.deadLetterPath === undefined,
       read(scan, output) {
         const spec = specObject(settings, { pattern, ...decodingOf(kafka, scan, output.row) });
         const source = code`${kafkaRuntime("kafkaSource")}(${NEXT}, ${CONTEXT}, ${spec})`;

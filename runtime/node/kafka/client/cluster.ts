@@ -33,7 +33,7 @@ const ignore = (): void => {};
 
 /**
  * Connections to a cluster's brokers, and what is known of who leads what. The versions of the requests are those that
- * every broker from Kafka 2.3 to Kafka 4 takes.
+ * every broker from Kafka 2.3 to Kafka 4 takes; copies need 2.5.
  */
 export class Cluster {
   readonly #host: Host;
@@ -106,6 +106,19 @@ export class Cluster {
       this.#seenTopics.add(name);
       return leaders.map((_, partition) => ({ topic: name, partition }));
     });
+  }
+
+  /** Tells clusters apart, whatever addresses lead to them. */
+  id(): Promise<string | null | undefined> {
+    return this.persist("ask for the cluster's id", async () => {
+      const { clusterId } = await metadataV8.api.async(await this.anyBroker(), [], false);
+      return clusterId;
+    });
+  }
+
+  async everyBroker(): Promise<Connection[]> {
+    await this.partitions([]);
+    return Promise.all(this.#brokers.map((broker) => this.#connect(broker)));
   }
 
   /** Sends each broker a request for the partitions that it leads. It fails only once every request has settled. */

@@ -37,6 +37,8 @@ const HINTS: readonly (readonly [sign: RegExp, hint: string])[] = [
     /PRODUCER_FENCED|INVALID_PRODUCER_EPOCH/,
     "another job has the same 'sink.transactional-id-prefix', or a transaction outlasted 'properties.transaction.timeout.ms'",
   ],
+  [/INVALID_SESSION_TIMEOUT/, "keep 'properties.session.timeout.ms' within the broker's limits"],
+  [/INCONSISTENT_GROUP_PROTOCOL/, "other consumers are using the group: give --shared-group a name of its own"],
   [/SASL/, "check 'properties.sasl.mechanism' and 'properties.sasl.jaas.config'"],
   [/certificate/, "check the 'properties.ssl.truststore.*' and 'properties.ssl.keystore.*' options"],
   [/TLS|connection closed/, "if the broker is up, check that 'properties.security.protocol' is its listener's"],

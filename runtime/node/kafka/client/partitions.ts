@@ -1,3 +1,4 @@
+import type { offsetCommitV7 } from "@platformatic/kafka";
 import { expandVariables } from "../../../connectors/variables.ts";
 import { regexpTest, type Pattern } from "../../../functions/text/regexp.ts";
 import type { Host } from "../../../job/host.ts";
@@ -7,6 +8,10 @@ import { quoted } from "../../../job/printable.ts";
 export interface TopicPartition {
   readonly topic: string;
   readonly partition: number;
+}
+
+export interface MessagePlace extends TopicPartition {
+  readonly offset: number;
 }
 
 /** A table has one of these. */
@@ -66,4 +71,14 @@ export function byTopic<Item extends TopicPartition, Entry>(
 ): { name: string; partitions: Entry[] }[] {
   const groups = groupBy(items, ({ topic }) => topic);
   return Array.from(groups, ([name, group]) => ({ name, partitions: group.map(entryOf) }));
+}
+
+/** A group's offsets, as the requests that commit them list them. */
+export function committedOffsets(places: readonly MessagePlace[]): offsetCommitV7.OffsetCommitRequestTopic[] {
+  return byTopic(places, ({ partition, offset }) => ({
+    partitionIndex: partition,
+    committedOffset: BigInt(offset),
+    committedLeaderEpoch: -1,
+    committedMetadata: "",
+  }));
 }

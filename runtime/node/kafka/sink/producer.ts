@@ -3,7 +3,8 @@ import { at } from "../../../types/at.ts";
 import type { Cluster } from "../client/cluster.ts";
 import { isRefusal, isTransient } from "../client/failures.ts";
 import { produceRecords } from "../client/log-requests.ts";
-import { partitionName, type TopicPartition } from "../client/partitions.ts";
+import { partitionName, type MessagePlace, type TopicPartition } from "../client/partitions.ts";
+import type { OpenTransaction } from "../client/transaction-requests.ts";
 import { BatchWriter, sizeOf, stamp, type OutgoingMessage, type ProducerIdentity } from "../records/batch-writer.ts";
 import type { Codec } from "../records/batches.ts";
 import type { Delivery } from "./router.ts";
@@ -18,8 +19,18 @@ export interface ProducerSpec {
   readonly requestMillis?: number;
 }
 
-export interface MessagePlace extends TopicPartition {
-  readonly offset: number;
+/** Writes some messages in a transaction, and says where one of their batches was stored. */
+export type Send = (transaction: OpenTransaction) => Promise<MessagePlace | null>;
+
+/** What a sink writes through if it writes in transactions. */
+export interface Transactional {
+  write(partitions: readonly TopicPartition[], send: Send): Promise<void>;
+}
+
+/** Who writes, and the next sequence number of each partition. */
+interface Session {
+  readonly identity: ProducerIdentity | undefined;
+  readonly sequences: Map<string, number>;
 }
 
 /** A partition's batches. Only the first is ever in flight, so a retry cannot change their order. */
@@ -33,13 +44,12 @@ const SEQUENCES = 2 ** 31;
 
 /** Writes messages to their partitions' leaders, each once and in order however often a request is repeated. */
 export class Producer {
-  /** Where the latest batch was stored. */
-  lastWritten: MessagePlace | undefined;
   readonly #cluster: Cluster;
   readonly #spec: ProducerSpec;
   readonly #writer: BatchWriter;
-  readonly #sequences = new Map<string, number>();
-  #identity: ProducerIdentity | undefined;
+  /** For writing outside transactions. */
+  #session: Session | undefined;
+  #lastWritten: MessagePlace | null = null;
 
   constructor(cluster: Cluster, spec: ProducerSpec) {
     this.#cluster = cluster;
@@ -47,17 +57,16 @@ export class Producer {
     this.#writer = new BatchWriter(spec.compression ?? "none");
   }
 
-  /** Writes as a transaction does. Without this, the producer asks for an identity of its own. */
-  writeAs(identity: ProducerIdentity | undefined): void {
-    this.#identity = identity;
-    this.#sequences.clear();
-  }
-
-  /** `doing` completes "cannot". */
-  async send(deliveries: readonly Delivery[], doing: string): Promise<void> {
+  /** `doing` completes "cannot". It says where the last batch was stored. */
+  async send(
+    deliveries: readonly Delivery[],
+    doing: string,
+    transaction?: OpenTransaction,
+  ): Promise<MessagePlace | null> {
     const queues = deliveries.map((delivery) => this.#enqueue(delivery));
     const unsent = (): Queue[] => queues.filter(({ batches }) => batches.length > 0);
-    while (unsent().length > 0) await this.#cluster.persist(doing, () => this.#sendRound(unsent()));
+    while (unsent().length > 0) await this.#cluster.persist(doing, () => this.#sendRound(unsent(), transaction));
+    return this.#lastWritten;
   }
 
   #enqueue({ topic, partition, messages }: Delivery): Queue {
@@ -76,37 +85,45 @@ export class Producer {
     return { topic, partition, name: partitionName({ topic, partition }), batches };
   }
 
-  async #sendRound(queues: readonly Queue[]): Promise<void> {
-    if (this.#identity === undefined && !this.#spec.unsequenced) {
-      const answer = await initProducerIdV1.api.async(await this.#cluster.anyBroker(), null, 0);
-      this.writeAs({ producerId: answer.producerId, epoch: answer.producerEpoch, transactionalId: null });
-    }
+  async #sendRound(queues: readonly Queue[], transaction: OpenTransaction | undefined): Promise<void> {
+    const session = transaction ?? (this.#session ??= await this.#startSession());
     try {
-      await this.#cluster.askLeaders(queues, (connection, led) => this.#sendFirstBatches(connection, led));
+      await this.#cluster.askLeaders(queues, (connection, led) => this.#sendFirstBatches(connection, led, session));
     } catch (failure) {
       // A broker forgets a producer that has long been silent. Outside a transaction, a new identity loses nothing.
-      if (this.#identity?.transactionalId !== null || !isRefusal(failure, "UNKNOWN_PRODUCER_ID")) throw failure;
-      this.writeAs(undefined);
+      if (transaction !== undefined || !isRefusal(failure, "UNKNOWN_PRODUCER_ID")) throw failure;
+      this.#session = undefined;
     }
   }
 
-  async #sendFirstBatches(connection: Connection, queues: readonly Queue[]): Promise<void> {
-    const sequenceOf = ({ name }: Queue): number => this.#sequences.get(name) ?? 0;
+  async #startSession(): Promise<Session> {
+    if (this.#spec.unsequenced) return { identity: undefined, sequences: new Map() };
+    const { producerId, producerEpoch } = await initProducerIdV1.api.async(await this.#cluster.anyBroker(), null, 0);
+    return { identity: { producerId, epoch: producerEpoch, transactionalId: null }, sequences: new Map() };
+  }
+
+  async #sendFirstBatches(
+    connection: Connection,
+    queues: readonly Queue[],
+    { identity, sequences }: Session,
+  ): Promise<void> {
+    const sequenceOf = ({ name }: Queue): number => sequences.get(name) ?? 0;
+    const transactionalId = identity?.transactionalId ?? null;
     const answers = await produceRecords(connection, {
-      transactionalId: this.#identity?.transactionalId ?? null,
-      acks: this.#spec.leaderAck ? 1 : -1,
+      transactionalId,
+      acks: this.#spec.leaderAck && transactionalId === null ? 1 : -1,
       timeoutMillis: this.#spec.requestMillis ?? 30_000,
       batches: queues.map((queue) => ({
         ...queue,
-        batch: stamp(at(queue.batches, 0).bytes, this.#identity, sequenceOf(queue)),
+        batch: stamp(at(queue.batches, 0).bytes, identity, sequenceOf(queue)),
       })),
     });
     const byName = new Map(queues.map((queue) => [queue.name, queue]));
     for (const { errorCode, ...place } of answers) {
       const queue = byName.get(partitionName(place));
       if (queue === undefined || errorCode !== 0) continue;
-      this.#sequences.set(queue.name, (sequenceOf(queue) + (queue.batches.shift()?.count ?? 0)) % SEQUENCES);
-      this.lastWritten = place;
+      sequences.set(queue.name, (sequenceOf(queue) + (queue.batches.shift()?.count ?? 0)) % SEQUENCES);
+      this.#lastWritten = place;
     }
     const refusals = answers.flatMap(({ errorCode }) => (errorCode === 0 ? [] : new ProtocolError(errorCode)));
     if (refusals.length > 0) throw refusals.find((refusal) => !isTransient(refusal)) ?? at(refusals, 0);

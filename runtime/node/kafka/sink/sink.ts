@@ -1,7 +1,9 @@
 import { INSERT, type RowKind } from "../../../job/changes.ts";
 import type { OperatorContext } from "../../../job/operator.ts";
 import { Cluster, type ClusterSpec } from "../client/cluster.ts";
-import { topicsOf, type TopicsSpec } from "../client/partitions.ts";
+import { topicsOf, type MessagePlace, type TopicsSpec } from "../client/partitions.ts";
+import type { OpenTransaction } from "../client/transaction-requests.ts";
+import { copyIn } from "../copies/copy.ts";
 import { sizeOf, type OutgoingMessage } from "../records/batch-writer.ts";
 import { messageEncoder, type EncodingSpec } from "./encode-messages.ts";
 import { Producer, type ProducerSpec } from "./producer.ts";
@@ -22,7 +24,9 @@ export function kafkaSink<Row>(context: OperatorContext, spec: KafkaSinkSpec<Row
   const topics = topicsOf(spec, host);
   const cluster = new Cluster(spec, host, "writer");
   const [router, producer] = [new Router(cluster, spec), new Producer(cluster, spec)];
-  const transactions = spec.transactions && new Transactions(context, cluster, producer, spec.transactions);
+  const transactions = host.sharedGroup
+    ? copyIn(host.sharedGroup, host).write(context, cluster, spec.transactions)
+    : spec.transactions && new Transactions(context, cluster, spec.transactions);
   const encode = messageEncoder(spec, topics, host.clock);
   const buffered: OutgoingMessage[] = [];
   let bytes = 0;
@@ -37,7 +41,6 @@ export function kafkaSink<Row>(context: OperatorContext, spec: KafkaSinkSpec<Row
   context.on({
     idempotent: spec.upsert,
     async open() {
-      await transactions?.recover();
       await spec.key?.open?.(topics.only && `${topics.only}-key`);
       await spec.value.open?.(topics.only && `${topics.only}-value`);
       for (const topic of topics.names ?? []) await router.partitionCount(topic);
@@ -46,16 +49,11 @@ export function kafkaSink<Row>(context: OperatorContext, spec: KafkaSinkSpec<Row
       if (buffered.length === 0) return;
       bytes = 0;
       const deliveries = await router.route(buffered.splice(0));
-      await transactions?.enlist(deliveries);
-      await producer.send(deliveries, `write to ${topics.label}`);
+      const send = (transaction?: OpenTransaction): Promise<MessagePlace | null> =>
+        producer.send(deliveries, `write to ${topics.label}`, transaction);
+      await (transactions?.write(deliveries, send) ?? send());
     },
-    prepare: () => transactions?.prepare(),
-    commit: () => transactions?.commit(),
-    finish: () => transactions?.awaitVisible(),
-    async close() {
-      await transactions?.abandon();
-      cluster.close();
-    },
+    close: () => cluster.close(),
   });
 
   return (row, kind = INSERT) => accept(encode(row, kind));

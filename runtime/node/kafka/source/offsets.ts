@@ -1,9 +1,15 @@
 // Where in its partitions a table starts and stops, and the offsets of its consumer group.
-import { listOffsetsV5, offsetCommitV7, offsetFetchV5, type Connection } from "@platformatic/kafka";
+import { listOffsetsV5, offsetCommitV7, offsetFetchV5, offsetFetchV7, type Connection } from "@platformatic/kafka";
 import { JobError } from "../../../job/job-error.ts";
 import { quoted } from "../../../job/printable.ts";
 import type { Cluster } from "../client/cluster.ts";
-import { byTopic, partitionName, type TopicPartition } from "../client/partitions.ts";
+import {
+  byTopic,
+  committedOffsets,
+  partitionName,
+  type MessagePlace,
+  type TopicPartition,
+} from "../client/partitions.ts";
 
 /** A place in every partition. `offsets` has a partition and its offset in each pair. */
 export type Boundary =
@@ -26,6 +32,8 @@ type Found = Map<string, number>;
 const SPECIAL_TIMES = { latest: -1, earliest: -2 };
 /** A job does not wait long to tell Kafka what its own checkpoint already knows. */
 const COMMIT_PATIENCE_MILLIS = 5000;
+/** Longer than a broker lets a transaction last, unless it is told otherwise. */
+const SETTLING_PATIENCE_MILLIS = 16 * 60_000;
 
 export class Offsets {
   readonly #cluster: Cluster;
@@ -38,7 +46,7 @@ export class Offsets {
 
   /** Only a list of offsets may leave a partition out. */
   async find(boundary: Boundary, partitions: readonly TopicPartition[]): Promise<Found> {
-    if (boundary === "group") return this.#orElse(await this.#committed(partitions), partitions, this.#rules.reset);
+    if (boundary === "group") return this.#orElse(await this.committed(partitions), partitions, this.#rules.reset);
     if (typeof boundary === "string") return this.#atTime(SPECIAL_TIMES[boundary], partitions);
     if ("timestamp" in boundary) {
       // The ends come first, or a message that arrived between the two requests would be passed over.
@@ -58,16 +66,33 @@ export class Offsets {
   async starts(boundary: Boundary, partitions: readonly TopicPartition[]): Promise<Found> {
     const found = await this.find(boundary, partitions);
     if (found.size === partitions.length) return found;
-    return this.#orElse(new Map([...(await this.#committed(partitions)), ...found]), partitions, "earliest");
+    return this.#orElse(new Map([...(await this.committed(partitions)), ...found]), partitions, "earliest");
   }
 
-  async commit(offsets: readonly (TopicPartition & { readonly offset: number })[]): Promise<void> {
-    const topics = byTopic(offsets, ({ partition, offset }) => ({
-      partitionIndex: partition,
-      committedOffset: BigInt(offset),
-      committedLeaderEpoch: -1,
-      committedMetadata: "",
+  async committed(partitions: readonly TopicPartition[], { settled = false } = {}): Promise<Found> {
+    const found: Found = new Map();
+    const topics = byTopic(partitions, ({ partition }) => partition).map(({ name, partitions: partitionIndexes }) => ({
+      name,
+      partitionIndexes,
     }));
+    const { api } = settled ? offsetFetchV7 : offsetFetchV5;
+    const answer = await this.#askGroup(
+      "read",
+      (connection, groupId) => api.async(connection, [{ groupId, topics }], settled),
+      settled ? SETTLING_PATIENCE_MILLIS : undefined,
+    );
+    for (const { name, partitions: answers } of answer?.topics ?? [])
+      for (const { partitionIndex, committedOffset } of answers) note(found, name, partitionIndex, committedOffset);
+    return found;
+  }
+
+  /** The group's, or else the beginnings, once no open transaction can change them. It needs Kafka 2.5. */
+  async settled(partitions: readonly TopicPartition[]): Promise<Found> {
+    return this.#orElse(await this.committed(partitions, { settled: true }), partitions, "earliest");
+  }
+
+  async commit(offsets: readonly MessagePlace[]): Promise<void> {
+    const topics = committedOffsets(offsets);
     const request = (connection: Connection, group: string): Promise<unknown> =>
       offsetCommitV7.api.async(connection, group, -1, "", null, topics);
     await this.#askGroup("commit", request, COMMIT_PATIENCE_MILLIS);
@@ -95,20 +120,6 @@ export class Offsets {
         for (const { partitionIndex, offset } of answers) note(found, name, partitionIndex, offset);
     };
     await this.#cluster.persist("list offsets", () => this.#cluster.askLeaders(partitions, request));
-    return found;
-  }
-
-  async #committed(partitions: readonly TopicPartition[]): Promise<Found> {
-    const found: Found = new Map();
-    const topics = byTopic(partitions, ({ partition }) => partition).map(({ name, partitions: partitionIndexes }) => ({
-      name,
-      partitionIndexes,
-    }));
-    const answer = await this.#askGroup("read", (connection, groupId) =>
-      offsetFetchV5.api.async(connection, [{ groupId, topics }], false),
-    );
-    for (const { name, partitions: answers } of answer?.topics ?? [])
-      for (const { partitionIndex, committedOffset } of answers) note(found, name, partitionIndex, committedOffset);
     return found;
   }
 

@@ -72,6 +72,7 @@ export class PartitionCursor implements Cursor, TopicPartition {
   }
 
   next(): boolean {
+    if (this.#closed) return false;
     const { message, range } = this;
     // A batch comes whole, even if the fetch began in the middle of it.
     const start = this.#current?.start ?? 0;
@@ -85,8 +86,8 @@ export class PartitionCursor implements Cursor, TopicPartition {
   }
 
   async refill(): Promise<boolean> {
-    if (this.range.offset >= this.range.stop) return false;
-    if (this.hasRoom && !this.#closed) await new Promise<void>((wake) => (this.#wake = wake));
+    if (this.#closed || this.range.offset >= this.range.stop) return false;
+    if (this.hasRoom) await new Promise<void>((wake) => (this.#wake = wake));
     [this.#current, this.#ahead, this.#nextBatch] = [this.#ahead, undefined, 0];
     this.#reading.hungry();
     await this.#reading.prepare(this.#current?.batches ?? []);
