@@ -57,8 +57,8 @@ export function startFlink({ jvmFlags = ["-XX:TieredStopAtLevel=1", "-XX:+UseSer
   });
   const replies = createInterface({ input: jvm.stdout })[Symbol.asyncIterator]();
   return {
-    async run(script, { dir = ".", config = {}, timeoutSeconds = 60, timed = false } = {}) {
-      const request = { config: { ...LOOPBACK, ...config }, statements: [], timeoutSeconds, timed };
+    async run(script, { dir = ".", config = {}, timeoutSeconds = 60, timed = false, sharedCluster = false } = {}) {
+      const request = { config: { ...LOOPBACK, ...config }, statements: [], timeoutSeconds, timed, sharedCluster };
       const absolute = (_, key, path) => `${key}'${resolve(dir, path)}'`;
       for (const statement of splitStatements(script.replace(/('path'\s*=\s*)'([^':]+)'/g, absolute))) {
         const setting = /^SET\s+'([^']+)'\s*=\s*'([^']*)'$/i.exec(statement);

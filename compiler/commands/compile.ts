@@ -74,7 +74,7 @@ async function compileAll(
 function compileOne({ script, output }: Target, options: CompileOptions): Promise<Outcome> {
   return outcomeOf(async (warn) => {
     const code = await formatModule(
-      compileScript({ ...scriptOf(readSource(script), options, warn), folder: dirname(output) }),
+      compileScript({ ...scriptOf(readSource(script), options, warn), folder: dirname(output), committed: true }),
       output,
     );
     const [committed, compiled] = [readIfPresent(output), code.replace(/\r\n?/g, "\n")];

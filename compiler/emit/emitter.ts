@@ -30,6 +30,6 @@ export interface EmitEnvironment extends ConnectorEnvironment {
   spec(verb: string, row?: RowShape): OperatorSpec;
   /** A shape for rows that the operator needs inside itself, named after the subject and `role`. */
   shape(role: string, fields: readonly Field[]): RowShape;
-  /** Compiles an expression. The value may be `null`. */
-  value(rex: RexNode): Formula;
+  /** Compiles an expression. The value may be `null`. Its variables are named after `column`. */
+  value(rex: RexNode, column?: string): Formula;
 }

@@ -7,20 +7,21 @@ import { compileCalc, compileCondition, compileValue } from "../scalar/compile.t
 
 /** The scalar compiler, bound to a job's settings. */
 export interface Expressions {
-  readonly value: (rex: RexNode) => Formula;
+  readonly value: (rex: RexNode, column?: string) => Formula;
   readonly condition: (rex: RexNode) => Formula;
   readonly calc: (
     condition: RexNode,
     outputs: readonly RexNode[],
     inputs: readonly TypedCode[],
     then: (values: readonly Code[]) => Code,
+    names?: readonly string[],
   ) => Code;
 }
 
 export function expressionsFor(settings: Settings): Expressions {
   return {
-    value: (rex) => (inputs) => compileValue(rex, inputs, settings),
+    value: (rex, column) => (inputs) => compileValue(rex, inputs, { timeZone: settings.timeZone, column }),
     condition: (rex) => (inputs) => compileCondition(rex, inputs, settings),
-    calc: (condition, outputs, inputs, then) => compileCalc(condition, outputs, inputs, settings, then),
+    calc: (condition, outputs, inputs, then, names) => compileCalc(condition, outputs, inputs, settings, then, names),
   };
 }

@@ -52,7 +52,7 @@ export interface Branch {
   value(build: (scope: Scope) => Value): Value;
   test(build: (scope: Scope) => Test): Test;
   /** For a branch that is a block: its first statements, and the values of `expressions` after them. */
-  block(expressions: readonly RexNode[]): { readonly setup: Code; readonly values: Code[] };
+  block(expressions: readonly RexNode[], names: readonly string[]): { readonly setup: Code; readonly values: Code[] };
 }
 
 export const NULL_VALUE: Value = { guards: [], code: code`null`, nullable: true, among: new Set() };

@@ -1,8 +1,8 @@
 // Constructors that work out a node's fields.
-import { at } from "../../runtime/types/at.ts";
 import { nullable, type Field } from "../../runtime/types/data-type.ts";
 import type { Span } from "../diagnostics/span.ts";
 import type { Join, JoinType, Project } from "./logical/relational.ts";
+import { nameOfExpression } from "./names.ts";
 import type { RelNode } from "./rel-node.ts";
 import type { RexNode } from "./rex-node.ts";
 import { inputRef, isLiteral } from "./rex.ts";
@@ -14,14 +14,14 @@ export function filter(input: RelNode, condition: RexNode, span?: Span): RelNode
   return isLiteral(condition, true) ? input : { kind: "Filter", fields: input.fields, input, condition, span };
 }
 
-/** An expression without a name takes that of the field that it reads, or else `$f` and its position. */
+/** An expression without a name is named after what it computes. */
 export function project(
   input: RelNode,
   expressions: readonly RexNode[],
   names: readonly (string | undefined)[] = [],
 ): Project {
   const fields = expressions.map((rex, position) => ({
-    name: names[position] ?? (rex.kind === "InputRef" ? at(input.fields, rex.index).name : `$f${position}`),
+    name: names[position] ?? nameOfExpression(rex, input.fields),
     type: rex.type,
   }));
   return { kind: "Project", fields, input, expressions };

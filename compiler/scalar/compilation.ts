@@ -8,6 +8,8 @@ import type { Place } from "./place.ts";
 export interface ScalarOptions {
   /** `undefined` is the zone of the machine that runs the job. */
   readonly timeZone: string | undefined;
+  /** The column being compiled. Variables are named after it, so that adding one renames no other's. */
+  readonly column?: string | undefined;
 }
 
 /** What all the places in one piece of generated code share. */
@@ -20,6 +22,8 @@ export interface Compilation extends ScalarOptions {
   readonly declarations: Code[];
   /** The results that are used more than once, by `Result.id`. */
   readonly reused: Set<string>;
+  /** It moves on as a projection is compiled. */
+  column?: string | undefined;
 }
 
 export interface Result {
@@ -35,10 +39,10 @@ export interface Result {
  */
 export function inTwoPasses<Output>(
   inputs: readonly TypedCode[],
-  { timeZone }: ScalarOptions,
+  { timeZone, column }: ScalarOptions,
   build: (compilation: Compilation) => Output,
 ): Output {
-  const shared = { inputs, timeZone, numberOf: expressionNumbering(), reused: new Set<string>() };
+  const shared = { inputs, timeZone, column, numberOf: expressionNumbering(), reused: new Set<string>() };
   const pass = (): Output => build({ ...shared, results: new Map(), declarations: [] });
   const first = pass();
   return shared.reused.size === 0 ? first : pass();

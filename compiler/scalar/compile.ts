@@ -24,17 +24,18 @@ export function compileCondition(
   return compileBlock([condition], inputs, options, (place) => place.test(condition, true).code);
 }
 
-/** Statements that, if the condition holds, compute the expressions and run `then`. */
+/** Statements that, if the condition holds, compute the expressions and run `then`. `names` are their columns'. */
 export function compileCalc(
   condition: RexNode | undefined,
   expressions: readonly RexNode[],
   inputs: readonly TypedCode[],
   options: ScalarOptions,
   then: (values: Code[]) => Code,
+  names: readonly string[] = [],
 ): Code {
   const { setup, value } = compileBlock(condition ? [condition] : [], inputs, options, (place) => {
     const { code, holds } = place.test(condition ?? TRUE, true);
-    return code === NEVER ? undefined : { test: code, ...holds.block(expressions) };
+    return code === NEVER ? undefined : { test: code, ...holds.block(expressions, names) };
   });
   if (value === undefined) return NOTHING;
   const body = block`${[value.setup, then(value.values)]}`;

@@ -93,7 +93,7 @@ export class Place implements Scope {
     if (isReference(value.code)) {
       return value.nullable ? { ...value, guards: [...value.guards, value.code], nullable: false } : value;
     }
-    const variable = local(hint);
+    const variable = local(`${this.#compilation.column ?? ""} ${hint}`);
     const annotation = valueType(withNullability(type, mayBeNull(value)));
     if (this.#block === this) {
       this.statements.push(block`const ${variable}: ${annotation} = ${orNull(value)};`);
@@ -129,9 +129,12 @@ export class Place implements Scope {
         const test = build(place);
         return { ...test, code: withAssignments(place.#assignments, test.code) };
       },
-      block(expressions) {
+      block(expressions, names) {
         const place = enter().asBlock(expressions);
-        const values = expressions.map((rex) => orNull(place.value(rex)));
+        const values = expressions.map((rex, index) => {
+          place.#compilation.column = names[index];
+          return orNull(place.value(rex));
+        });
         return { setup: block`${place.statements}`, values };
       },
     };

@@ -11,6 +11,8 @@ export interface Script {
   readonly schemas?: readonly SourceFile[] | undefined;
   /** Whether it is to run by itself, with no program to supply the tables that have no connector. */
   readonly standalone?: boolean | undefined;
+  /** Whether its module is to be kept. That cites no line numbers, which every edit above them would change. */
+  readonly committed?: boolean | undefined;
   /** Where the generated module is to be, if not beside the script. It imports users' files from there. */
   readonly folder?: string | undefined;
   readonly warn: Warn;

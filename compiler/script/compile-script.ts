@@ -30,7 +30,7 @@ export function compileOperations(
   script: Script,
   plan: Planner = ({ roots, settings }) => optimize(roots, settings),
 ): string {
-  const { file, folder = dirname(file.name), standalone, warn } = script;
+  const { file, folder = dirname(file.name), standalone, committed, warn } = script;
   const jobs = operations.map((operation) => (operation.kind === "Explain" ? explanationQuery(operation) : operation));
   const planned = mapIndependently(jobs, (job) => ({ job, graph: buildGraph(plan(job), job.settings.timeZone) }));
   const graphs = planned.map(({ graph }) => graph);
@@ -42,6 +42,7 @@ export function compileOperations(
   const outputs = resultNames(graphs);
   return pipelineModule({
     scriptName,
+    committed,
     locate: (userFile) => specifierOf(userFile, folder),
     jobs: mapIndependently(planned, ({ job, graph }) => emitJob(job, graph, outputs.get(graph))),
     ports: portsOf(graphs, scriptName.replace(/\.sql$/i, ""), latest(jobs.map(({ settings }) => settings.edgeTypes))),

@@ -34,6 +34,7 @@ export async function compile<Row>(
   const script: Script = {
     file: { name, text: typeof source === "string" ? source : "" },
     schemas,
+    committed: true,
     warn: (warning) => diagnostics.push(published(warning)),
   };
   try {

@@ -27,7 +27,7 @@ export function loadScript(location: string | URL): TestScript {
   const path = typeof location === "string" ? location : fileURLToPath(location);
   const script = explained(() => scriptOf(readSource(path), {}, () => {}));
   return {
-    code: async () => formatModule(explained(() => compileScript(script))),
+    code: async () => formatModule(explained(() => compileScript({ ...script, committed: true }))),
     plan: () => explained(() => planOf(script)),
     async run(options = {}) {
       const rehearsal = await prepare(script, options).catch(explain);

@@ -45,7 +45,7 @@ function markingMembers({ members, key, table }: Seen): Omit<Feed, "slots"> {
   };
   return {
     change(_, state, step) {
-      const passes = members.map(({ filter }) => filter && step.passes(filter));
+      const passes = members.map(({ filter, name }) => filter && step.passes(filter, name));
       const bits = passes.map((passed, index) => (passed ? code`${passed} ? ${1 << index} : 0` : code`${1 << index}`));
       return when(
         passes.every((passed) => passed !== undefined) ? chain("||", passes) : undefined,
@@ -67,7 +67,7 @@ function markingMembers({ members, key, table }: Seen): Omit<Feed, "slots"> {
 function countingCopies({ members, key, table }: Seen): Omit<Feed, "slots"> {
   const first = at(members, 0);
   const change = (direction: Direction, state: Code, value: Code, added: Code): Code => {
-    const copies = local("copies");
+    const copies = local(`${first.name} copies`);
     const tell = members.map((member) => apply(member, direction, state, key.read(value)));
     const count =
       direction === "add"
@@ -82,7 +82,7 @@ function countingCopies({ members, key, table }: Seen): Omit<Feed, "slots"> {
   return {
     change: (direction, state, step) =>
       when(
-        first.filter && step.passes(first.filter),
+        first.filter && step.passes(first.filter, first.name),
         withValues(first, step, (values) => withKey(key, values, (value) => change(direction, state, value, code`1`))),
       ),
     merge(into, from) {

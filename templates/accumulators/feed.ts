@@ -1,7 +1,7 @@
 // How a row reaches accumulators: through their filter, their operands, and a check for NULL.
 import { at } from "../../runtime/types/at.ts";
 import type { DataType } from "../../runtime/types/data-type.ts";
-import { block, chain, code, isEmpty, local, type Code, type Hole } from "../code/index.ts";
+import { block, chain, code, isEmpty, local, sameCode, type Code, type Hole } from "../code/index.ts";
 import type { Slot } from "../keys/stored.ts";
 import type { Formula } from "../operators/computation.ts";
 import type { TypedCode } from "../rows/row-shape.ts";
@@ -42,17 +42,18 @@ export interface Feed {
 /** The handling of one row. */
 export interface Step {
   readonly inputs: readonly TypedCode[];
-  /** A variable that says whether the row passes a filter. */
-  passes(filter: Formula): Code;
+  /** A field or variable that says whether the row passes a filter. A variable is named after the first member to ask. */
+  passes(filter: Formula, member: string): Code;
 }
 
 export function stepOver(inputs: readonly TypedCode[], write: (step: Step) => Hole): Code {
   const filters = new Map<Formula, Code>();
   const declarations: Code[] = [];
-  const passes = (filter: Formula): Code => {
+  const passes = (filter: Formula, member: string): Code => {
     const known = filters.get(filter);
     if (known !== undefined) return known;
-    const [name, { setup, value }] = [local("passes"), filter(inputs)];
+    const [name, { setup, value }] = [local(`passes ${member}`), filter(inputs)];
+    if (inputs.some((input) => sameCode(input.code, value))) return value;
     declarations.push(block`${setup}
       const ${name} = ${value};`);
     filters.set(filter, name);
@@ -68,7 +69,7 @@ export function plainFeed(members: readonly Member[]): Feed {
     slots: [],
     change: (direction, state, step) =>
       when(
-        first.filter && step.passes(first.filter),
+        first.filter && step.passes(first.filter, first.name),
         withValues(first, step, (values) => members.map((member) => apply(member, direction, state, values))),
       ),
     merge: (into, from) => block`${members.map((member) => mergeMember(member, into, from))}`,
@@ -76,11 +77,15 @@ export function plainFeed(members: readonly Member[]): Feed {
 }
 
 /** Evaluates a member's operands, and runs `use` unless the member skips them. */
-export function withValues({ operands, seesNulls }: Member, step: Step, use: (values: Code[]) => Hole): Code {
+export function withValues(
+  { name: member, operands, seesNulls }: Member,
+  step: Step,
+  use: (values: Code[]) => Hole,
+): Code {
   const bound = operands.map(({ formula, type, plain }) => {
     const { setup, value } = formula(step.inputs);
     if (plain && isEmpty(setup)) return { value, type, setup };
-    const name = local("value");
+    const name = local(`${member} value`);
     return { value: name, type, setup: block`${[setup, block`const ${name}: ${valueType(type)} = ${value};`]}` };
   });
   const guards = bound.filter(({ type }) => type.nullable && !seesNulls).map(({ value }) => code`${value} !== null`);

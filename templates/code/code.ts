@@ -16,6 +16,8 @@ interface Sequence {
 interface Verbatim {
   readonly kind: "Verbatim";
   readonly text: string;
+  /** What a module that is to be committed has instead. */
+  readonly lasting?: string;
 }
 
 export interface Import {

@@ -16,6 +16,7 @@ export type { Code, Hole, UserExport } from "./code.ts";
 export { importOf, importsFrom, nodeRuntime, runtime, runtimeType } from "./imports.ts";
 export {
   docComment,
+  fleetingLiteral,
   lineComment,
   literal,
   object,
@@ -25,4 +26,4 @@ export {
   type Literal,
 } from "./literals.ts";
 export { typeHint, variableHint } from "./names.ts";
-export { renderModule, sameCode } from "./render.ts";
+export { renderModule, sameCode, type RenderOptions } from "./render.ts";

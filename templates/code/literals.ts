@@ -14,10 +14,19 @@ type LiteralObject = { readonly [key: string]: Literal | undefined };
 /** Plain data as an expression. Properties that are `undefined` are left out. */
 export function literal(value: Literal): Code {
   if (typeof value === "number" || typeof value === "bigint") return numberLiteral(value);
-  if (typeof value === "string") return verbatim(printable(JSON.stringify(value)));
+  if (typeof value === "string") return verbatim(quoted(value));
   if (value === null || typeof value === "boolean") return verbatim(String(value));
   if (isList(value)) return code`[${commas(value.map(literal))}]`;
   return object(Object.entries(value).map(([key, item]) => [key, item === undefined ? undefined : literal(item)]));
+}
+
+/** A string that edits elsewhere in the script would change. A module that is to be committed has `lasting` instead. */
+export function fleetingLiteral(text: string, lasting: string): Code {
+  return { kind: "Verbatim", text: quoted(text), lasting: quoted(lasting) };
+}
+
+function quoted(text: string): string {
+  return printable(JSON.stringify(text));
 }
 
 function isList(value: readonly Literal[] | LiteralObject): value is readonly Literal[] {

@@ -13,13 +13,17 @@ interface Unit {
   readonly tokens: readonly Token[];
 }
 
-/**
- * Writes a module: its imports, then each declaration after those that it uses, then `body`. `locate` gives the
- * specifier of a user's file.
- */
-export function renderModule(body: Code, locate: (file: string) => string = (file) => file): string {
-  const bodyTokens = tokenise(body);
-  const unitOf = gatherDeclarations(bodyTokens);
+export interface RenderOptions {
+  /** Gives the specifier by which the module imports a user's file. */
+  readonly locate?: (file: string) => string;
+  /** Whether people will keep the module, and review its changes. */
+  readonly committed?: boolean | undefined;
+}
+
+/** Writes a module: its imports, then each declaration after those that it uses, then `body`. */
+export function renderModule(body: Code, { locate = (file) => file, committed = false }: RenderOptions = {}): string {
+  const bodyTokens = tokenise(body, committed);
+  const unitOf = gatherDeclarations(bodyTokens, committed);
   const units = [...new Set(unitOf.values())];
   const sections = [...units.filter((unit) => !unit.imported).map((unit) => unit.tokens), bodyTokens];
   const imports = sections.flat().filter((token) => typeof token !== "string" && token.kind === "Import");
@@ -60,7 +64,7 @@ function textOf(token: Token): string | undefined {
   return token.kind === "Import" ? token.name : undefined;
 }
 
-function tokenise(root: Code): Token[] {
+function tokenise(root: Code, committed = false): Token[] {
   const tokens: Token[] = [];
   const pending: (string | Code)[] = [root];
   for (let part = pending.pop(); part !== undefined; part = pending.pop()) {
@@ -70,6 +74,8 @@ function tokenise(root: Code): Token[] {
       if (part.loose) tokens.push("(");
       if (part.loose) pending.push(")");
       for (const inner of part.parts.toReversed()) pending.push(inner);
+    } else if (committed && part.kind === "Verbatim" && part.lasting !== undefined) {
+      tokens.push({ kind: "Verbatim", text: part.lasting });
     } else {
       tokens.push(part.kind === "OperatorConstant" ? part.name : part);
     }
@@ -78,14 +84,14 @@ function tokenise(root: Code): Token[] {
 }
 
 /** Finds the declarations that `tokens` need, dependencies first, and maps equal ones to one unit. */
-function gatherDeclarations(tokens: readonly Token[]): Map<Declaration, Unit> {
+function gatherDeclarations(tokens: readonly Token[], committed: boolean): Map<Declaration, Unit> {
   const unitOf = new Map<Declaration, Unit>();
   const unitByText = new Map<string, Unit>();
   const entered = new Set<Declaration>();
   const visit = (token: Token): void => {
     if (typeof token === "string" || token.kind !== "Declaration" || entered.has(token)) return;
     entered.add(token);
-    const body = tokenise(token.body());
+    const body = tokenise(token.body(), committed);
     body.forEach(visit);
     const key = `${token.hint}\0${fingerprint(body, unitOf)}`;
     const unit = unitByText.get(key) ?? {

@@ -12,15 +12,12 @@ export function columnList(hint: string, columns: readonly Field[]): Code {
 
 /** The runtime's `ReadColumns`. `columns` has the one that each field of the row is read from. */
 export function readColumns(row: RowShape, columns: readonly Field[]): Code {
-  const values = local("values");
+  const values = row.fields.map(({ name }) => local(name));
   const types = commas(row.fields.map(({ type }) => valueType(type)));
-  const built = buildRow(
-    row,
-    row.fields.map((_, index) => code`${values}[${index}]`),
-  );
+  const parameter = columns.length > 0 && block`[${commas(values)}]: readonly [${types}]`;
   return object([
     ["columns", columnList(`read ${row.name}`, columns)],
-    ["row", code`(${columns.length > 0 && block`${values}: readonly [${types}]`}): ${row.type} => (${built})`],
+    ["row", code`(${parameter}): ${row.type} => (${buildRow(row, values)})`],
   ]);
 }
 

@@ -55,9 +55,10 @@ export interface Columns {
 export function overColumns(spec: OverSpec, partition: Partition): Columns {
   const setup: Hole[] = [];
   const place = placeIn(spec, partition, setup);
+  const added = spec.output.row.fields.slice(spec.input.row.fields.length);
   const values: Code[] = [];
   const steps = spec.placed.map(({ column, function: placed }) => {
-    const computed = placed.value(place);
+    const computed = placed.value({ ...place, column: at(added, column).name });
     values[column] = computed.value;
     return computed.setup;
   });
@@ -75,6 +76,7 @@ export function overColumns(spec: OverSpec, partition: Partition): Columns {
 
 function placeIn({ input }: OverSpec, { rowAt }: Partition, setup: Hole[]): Place {
   return {
+    column: "",
     row: ROW,
     index: INDEX,
     size: SIZE,

@@ -3,6 +3,8 @@ import type { Computation, Formula } from "../operators/computation.ts";
 
 /** Where a row stands in its sorted partition. Positions count from 0, and each is a plain reference. */
 export interface Place {
+  /** The column being computed, which variables are named after. */
+  readonly column: string;
   readonly row: Code;
   readonly index: Code;
   readonly size: Code;

@@ -36,7 +36,7 @@ export function neighbour(spec: Neighbour): Placed {
   return {
     reach: { before: steps < 0 ? far : 0, after: steps > 0 ? far : 0 },
     value(place) {
-      const result = local("neighbour");
+      const result = local(place.column);
       const shifted = steps < 0 ? code`${place.index} - ${-steps}` : code`${place.index} + ${steps}`;
       const position = ignoresNulls ? skippingNulls(spec, place, code`${steps}`) : shifted;
       return {
@@ -49,7 +49,7 @@ export function neighbour(spec: Neighbour): Placed {
 }
 
 function atComputedOffset(spec: Neighbour, offset: Formula, place: Place): Computation {
-  const [result, distance] = [local("neighbour"), local("offset")];
+  const [result, distance] = [local(place.column), local(`${place.column} offset`)];
   const { setup, value } = place.evaluate(offset, place.row);
   const steps = spec.direction < 0 ? code`-${distance}` : distance;
   const position = spec.ignoresNulls ? skippingNulls(spec, place, steps) : code`${place.index} + ${steps}`;
@@ -63,7 +63,7 @@ function atComputedOffset(spec: Neighbour, offset: Formula, place: Place): Compu
 }
 
 function assign(result: Code, spec: Neighbour, place: Place, target: Code): Code {
-  const [position, other] = [local("position"), local("other")];
+  const [position, other] = [local(`${place.column} at`), code`other`];
   const [found, missing] = [place.evaluate(spec.value, other), place.evaluate(spec.fallback, place.row)];
   return block`const ${position} = ${target};
     if (${position} >= 0 && ${position} < ${place.size}) {
@@ -77,7 +77,7 @@ function assign(result: Code, spec: Neighbour, place: Place, target: Code): Code
 }
 
 function skippingNulls(spec: Neighbour, place: Place, steps: Code): Code {
-  const [position, other] = [local("position"), local("other")];
+  const [position, other] = [code`position`, code`other`];
   const { setup, value } = place.evaluate(spec.value, other);
   const stepper = place.once(
     "step over nulls",

@@ -37,7 +37,8 @@ export function analyzeAggregateCall(
 /** A list of calls in which each appears once, however often it is written. */
 export class CallList<Call extends AggregateCall> {
   readonly calls: Call[] = [];
-  readonly names: string[] = [];
+  /** The alias of each call that has one. */
+  readonly names: (string | undefined)[] = [];
   readonly #positions = new Map<string, number>();
 
   positionOf(call: Call, alias: string | undefined): number {
@@ -50,7 +51,7 @@ export class CallList<Call extends AggregateCall> {
     if (position === this.calls.length) {
       this.#positions.set(digest, position);
       this.calls.push(call);
-      this.names.push(alias ?? call.name.toLowerCase());
+      this.names.push(alias);
     }
     return position;
   }

@@ -1,7 +1,7 @@
-import { at } from "../../../runtime/types/at.ts";
 import { unsupported } from "../../diagnostics/diagnostic.ts";
 import type { Span } from "../../diagnostics/span.ts";
 import type { OverCall } from "../../plan/aggregate-call.ts";
+import { nameOfCall } from "../../plan/names.ts";
 import type { RexNode } from "../../plan/rex-node.ts";
 import { inputRef } from "../../plan/rex.ts";
 import type { Collation } from "../../plan/traits.ts";
@@ -57,7 +57,11 @@ export function applyWindows(
   const values = new Map<SqlExpression, RexNode>();
   for (const { partitionKeys, collation, list, positions, span } of partitionings.values()) {
     const input = scope.plan.rel;
-    const fields = [...input.fields, ...list.calls.map(({ type }, index) => ({ name: at(list.names, index), type }))];
+    const added = list.calls.map((call, index) => ({
+      name: list.names[index] ?? nameOfCall(call, input.fields, partitionKeys),
+      type: call.type,
+    }));
+    const fields = [...input.fields, ...added];
     scope.plan.extend({ kind: "Over", fields, input, partitionKeys, collation, calls: list.calls, span });
     for (const [call, position] of positions) values.set(call, inputRef(fields, input.fields.length + position));
   }

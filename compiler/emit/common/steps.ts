@@ -32,6 +32,7 @@ function calcStep({ input, fields, condition, expressions: outputs }: Calc, expr
   const keepsFields =
     outputs.length === input.fields.length &&
     outputs.every((rex, index) => rex.kind === "InputRef" && rex.index === index);
+  const names = fields.map(({ name }) => name);
   const filters = !isLiteral(condition, true);
   const select = keepsFields
     ? "*"
@@ -43,7 +44,7 @@ function calcStep({ input, fields, condition, expressions: outputs }: Calc, expr
     verb: filters ? "filter" : "select",
     comment: `SELECT ${select}${filters ? ` WHERE ${sqlText(condition, input.fields)}` : ""}`,
     fields: keepsFields ? undefined : fields,
-    write: (inputs, then) => expressions.calc(condition, outputs, inputs, then),
+    write: (inputs, then) => expressions.calc(condition, outputs, inputs, then, names),
   };
 }
 

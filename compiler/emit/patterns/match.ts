@@ -1,8 +1,10 @@
+import { at } from "../../../runtime/types/at.ts";
 import type { Aggregation } from "../../../templates/accumulators/aggregation.ts";
 import type { MatchFormula, ValueSpec } from "../../../templates/patterns/match-reader.ts";
 import { matchOperator } from "../../../templates/patterns/match.ts";
 import type { AggregateCall } from "../../plan/aggregate-call.ts";
 import type { Match } from "../../plan/logical/match.ts";
+import { nameOfCall } from "../../plan/names.ts";
 import type { RexNode } from "../../plan/rex-node.ts";
 import { isLiteral, usedFields } from "../../plan/rex.ts";
 import type { EmitEnvironment, EmittedOperator } from "../emitter.ts";
@@ -25,7 +27,10 @@ export function emitMatch(rel: Match, environment: EmitEnvironment): EmittedOper
     })),
     skip,
     withinMillis,
-    measures: rel.measures.map((rex) => ({ formula: environment.value(rex), reads: usedFields([rex]) })),
+    measures: rel.measures.map((rex, index) => ({
+      formula: environment.value(rex, at(rel.fields, partitionKeys.length + index).name),
+      reads: usedFields([rex]),
+    })),
   });
   return { operator, output: spec.output };
 }
@@ -45,7 +50,8 @@ function compileValues(
   const aggregations = new Map(
     Array.from(callsOf, ([variable, calls]) => {
       const name = `${rel.variables[variable]?.name ?? "match"} totals`;
-      return [variable, compileAggregation(calls, environment, { name, retracts: false })];
+      const columns = calls.map((call) => nameOfCall(call, rel.input.fields));
+      return [variable, compileAggregation(calls, environment, { name, columns, retracts: false })];
     }),
   );
   return { values, aggregations };

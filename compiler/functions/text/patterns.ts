@@ -34,7 +34,7 @@ export function literalPattern(source: string): Code {
   const guarded = hasLinearForm(regex) && longestSafeText(regex.root) < Infinity;
   const value = guarded ? compileAtRunTime(literal(source)) : nativePattern(toNative(regex));
   return declare(
-    "pattern",
+    `pattern ${source.replace(/\\./g, " ")}`,
     (name) => block`${!guarded && docComment(`In Java's syntax: ${source}`)}const ${name} = ${value};`,
   );
 }

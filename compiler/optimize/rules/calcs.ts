@@ -43,16 +43,13 @@ export const nameComputedKeys = rule("Aggregate", (rel) => {
   if (input.kind !== "Calc") return undefined;
   const fields = input.fields.map((field, index) => {
     const name = rel.fields[rel.groupKeys.indexOf(index)]?.name;
-    return name !== undefined && isUnnamed(field.name) && !isUnnamed(name) ? { ...field, name } : field;
+    const isComputed = at(input.expressions, index).kind !== "InputRef";
+    return isComputed && name !== undefined && name !== field.name && !name.includes("$") ? { ...field, name } : field;
   });
   return sameList(fields, input.fields) ? undefined : { ...rel, input: { ...input, fields } };
 });
 
 export const removeIdentityCalc = rule("Calc", (rel) => (isIdentity(rel) ? rel.input : undefined));
-
-function isUnnamed(name: string): boolean {
-  return name.includes("$");
-}
 
 function isIdentity({ input, condition, expressions }: Calc): boolean {
   return (

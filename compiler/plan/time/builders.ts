@@ -8,6 +8,7 @@ import type { Span } from "../../diagnostics/span.ts";
 import type { AggregateCall } from "../aggregate-call.ts";
 import { joinFields } from "../builders.ts";
 import type { RowTime, TemporalJoin, WindowAggregate, WindowTable } from "../logical/time.ts";
+import { nameOfCall } from "../names.ts";
 import type { RelNode } from "../rel-node.ts";
 import type { RexNode } from "../rex-node.ts";
 import { clockOf, requireClock, wasEventTime } from "./time-attributes.ts";
@@ -47,7 +48,7 @@ export function windowAggregate(
   const time = rowTime(input, clause, window.kind, wasEventTime(input, clause.timeField));
   const fields = [
     ...groupKeys.map((key) => at(input.fields, key)),
-    ...calls.map(({ name, type }) => ({ name: name.toLowerCase(), type })),
+    ...calls.map((call) => ({ name: nameOfCall(call, input.fields), type: call.type })),
     ...windowFields(input, time),
   ];
   return { kind: "WindowAggregate", fields, input, window, time, groupKeys, calls, span };
