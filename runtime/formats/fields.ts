@@ -2,6 +2,7 @@ import { fromMillis, tenTo, type CoarsePrecision } from "../functions/temporal/p
 import { quoted } from "../job/printable.ts";
 import type { Exact } from "../types/sql-value.ts";
 import { BadRecord } from "./input-report.ts";
+import { ENCODED, NULL, NUMBER, PLAIN, Slots } from "./slots.ts";
 import type { TextWindow } from "./text/window.ts";
 import type { Conventions } from "./values/conventions.ts";
 import {
@@ -17,27 +18,20 @@ import {
 } from "./values/parse-value.ts";
 import {
   fitsPrecision,
+  MILLIS_LENGTH,
   plainDate,
   plainFraction,
+  plainMillis,
   plainNumber,
   plainSeconds,
   SECONDS_LENGTH,
 } from "./values/plain-values.ts";
 
-// What a scanner found in a slot. Up to NUMBER, the slot's bytes are its text.
-/** Digits whose value is in `integers`. */
-export const INTEGER = 0;
-export const PLAIN = 1;
-/** A JSON number that is not an INTEGER. */
-export const NUMBER = 2;
-/** Only `textOf` can give its text. */
-export const ENCODED = 3;
-export const NULL = 4;
-export const ABSENT = 5;
-
 const SPACE = 0x20;
 const LETTER_T = 0x54;
 const LETTER_Z = 0x5a;
+
+const INTEGER_LIMITS = { TINYINT: 2 ** 7, SMALLINT: 2 ** 15, INT: 2 ** 31, BIGINT: 2 ** 63 };
 
 /** Where values come from. */
 export interface FieldSource {
@@ -51,22 +45,14 @@ export interface FieldSource {
  * are. Generated code then asks for those that it needs, by type, and the others are never built. Each accessor reads the
  * usual spelling from the bytes, and leaves any other to an exact parser.
  */
-export abstract class Fields {
-  kinds: Uint8Array;
-  starts: Int32Array;
-  ends: Int32Array;
-  integers: Float64Array;
-
+export abstract class Fields extends Slots {
   protected readonly window: TextWindow;
   protected readonly source: FieldSource;
 
-  constructor(source: FieldSource, capacity: number) {
+  constructor(source: FieldSource, slotCount: number) {
+    super(slotCount);
     this.source = source;
     this.window = source.window;
-    this.kinds = new Uint8Array(capacity).fill(ABSENT);
-    this.starts = new Int32Array(capacity);
-    this.ends = new Int32Array(capacity);
-    this.integers = new Float64Array(capacity);
   }
 
   /** The column, or the part of one, as a message names it. */
@@ -84,15 +70,15 @@ export abstract class Fields {
 
   string(slot: number): string | null {
     const { window } = this;
-    if ((this.kinds[slot] ?? ABSENT) <= NUMBER && window.ascii)
-      return window.text.slice(this.starts[slot], this.ends[slot]);
+    if (this.kindOf(slot) >= NUMBER && window.ascii)
+      return window.text.slice(this.startOf(slot), this.endOf(slot));
     return this.#text(slot);
   }
 
   boolean(slot: number): boolean | null {
-    if (this.kinds[slot] === PLAIN) {
-      const start = this.starts[slot] ?? 0;
-      const length = (this.ends[slot] ?? 0) - start;
+    if (this.kindOf(slot) === PLAIN) {
+      const start = this.startOf(slot);
+      const length = this.endOf(slot) - start;
       const word = this.window.view.getUint32(start);
       if (length === 4 && word === 0x74727565) return true;
       if (length === 5 && word === 0x66616c73 && this.window.bytes[start + 4] === 0x65) return false;
@@ -101,25 +87,23 @@ export abstract class Fields {
   }
 
   tinyint(slot: number): number | null {
-    const value = this.integers[slot] ?? 0;
-    return this.kinds[slot] === INTEGER && (value << 24) >> 24 === value ? value | 0 : this.#small(slot, "TINYINT");
+    const value = this.kindOf(slot);
+    return value >= 0 && value < 2 ** 7 ? value : this.#small(slot, "TINYINT");
   }
 
   smallint(slot: number): number | null {
-    const value = this.integers[slot] ?? 0;
-    return this.kinds[slot] === INTEGER && (value << 16) >> 16 === value ? value | 0 : this.#small(slot, "SMALLINT");
+    const value = this.kindOf(slot);
+    return value >= 0 && value < 2 ** 15 ? value : this.#small(slot, "SMALLINT");
   }
 
   int(slot: number): number | null {
-    const value = this.integers[slot] ?? 0;
-    return this.kinds[slot] === INTEGER && (value | 0) === value ? value | 0 : this.#small(slot, "INT");
+    const value = this.kindOf(slot);
+    return value >= 0 ? value : this.#small(slot, "INT");
   }
 
   bigint(slot: number): Exact | null {
-    if (this.kinds[slot] !== INTEGER) return this.#integer(slot, "BIGINT");
-    const value = this.integers[slot] ?? 0;
-    // A value from a Float64Array is boxed in code that is not yet optimised, and would make the row's field a boxed one.
-    return (value | 0) === value ? value | 0 : value;
+    const value = this.kindOf(slot);
+    return value >= 0 ? value : this.#integer(slot, "BIGINT");
   }
 
   /** Months or milliseconds. */
@@ -144,9 +128,9 @@ export abstract class Fields {
   }
 
   date(slot: number): number | null {
-    const start = this.starts[slot] ?? 0;
+    const start = this.startOf(slot);
     const days =
-      this.kinds[slot] === PLAIN && this.ends[slot] === start + 10 ? plainDate(this.window.bytes, start) : NaN;
+      this.kindOf(slot) === PLAIN && this.endOf(slot) === start + 10 ? plainDate(this.window.bytes, start) : NaN;
     return Number.isNaN(days) ? this.parse(slot, "a DATE", (text, conventions) => conventions.date(text)) : days | 0;
   }
 
@@ -157,6 +141,11 @@ export abstract class Fields {
   timestamp(slot: number, precision: CoarsePrecision): number | null;
   timestamp(slot: number, precision: number): Exact | null;
   timestamp(slot: number, precision: number): Exact | null {
+    const start = this.startOf(slot);
+    if (precision === 3 && this.kindOf(slot) === PLAIN && this.endOf(slot) === start + MILLIS_LENGTH) {
+      const millis = plainMillis(this.window, start);
+      if (!Number.isNaN(millis)) return millis;
+    }
     return this.#plainTimestamp(slot, precision, false) ?? this.#timestamp(slot, precision, false);
   }
 
@@ -178,21 +167,11 @@ export abstract class Fields {
     );
   }
 
-  /** Makes room for a collection's elements. */
-  protected grow(): void {
-    const { kinds, starts, ends, integers } = this;
-    const capacity = 2 * kinds.length + 8;
-    (this.kinds = new Uint8Array(capacity)).set(kinds);
-    (this.starts = new Int32Array(capacity)).set(starts);
-    (this.ends = new Int32Array(capacity)).set(ends);
-    (this.integers = new Float64Array(capacity)).set(integers);
-  }
-
   #text(slot: number): string | null {
-    const kind = this.kinds[slot] ?? ABSENT;
-    if (kind >= NULL) return null;
-    const start = this.starts[slot] ?? 0;
-    const end = this.ends[slot] ?? 0;
+    const kind = this.kindOf(slot);
+    if (kind <= NULL) return null;
+    const start = this.startOf(slot);
+    const end = this.endOf(slot);
     const text = kind === ENCODED ? this.decode(slot) : this.window.decode(start, end);
     return typeof text === "string" ? text : this.reject(slot, this.window.text.slice(start, end), text);
   }
@@ -217,18 +196,28 @@ export abstract class Fields {
   }
 
   #integer(slot: number, kind: IntegerKind): Exact | null {
-    if ((this.kinds[slot] ?? ABSENT) >= NULL) return null;
+    if (this.kindOf(slot) <= NULL) return null;
+    if (this.kindOf(slot) >= NUMBER) {
+      const value = plainNumber(this.window.bytes, this.startOf(slot), this.endOf(slot), -1, 0);
+      const limit = INTEGER_LIMITS[kind];
+      // Without `| 0`, code that is not yet optimised would box the value, and make the row's field a boxed one.
+      if (value >= -limit && value < limit) return (value | 0) === value ? value | 0 : value;
+    }
+    return this.#parseInteger(slot, kind);
+  }
+
+  #parseInteger(slot: number, kind: IntegerKind): Exact | null {
     return this.parse(slot, kind === "INT" ? "an INT" : `a ${kind}`, (text, conventions) => {
-      if (this.kinds[slot] !== NUMBER || !/[.eE]/.test(text)) return readInteger(text, conventions, kind);
+      if (this.kindOf(slot) !== NUMBER || !/[.eE]/.test(text)) return readInteger(text, conventions, kind);
       // As in Flink, a JSON number loses its fraction.
       return Number.isFinite(Number(text)) ? fitInteger(BigInt(Math.trunc(Number(text))), kind) : outOfRange(kind);
     });
   }
 
   #plainNumber(slot: number, scale: number | undefined): number {
-    if ((this.kinds[slot] ?? ABSENT) > NUMBER) return NaN;
+    if (this.kindOf(slot) < NUMBER) return NaN;
     const { plainMark } = this.conventionsOf(slot);
-    return plainNumber(this.window.bytes, this.starts[slot] ?? 0, this.ends[slot] ?? 0, plainMark, scale);
+    return plainNumber(this.window.bytes, this.startOf(slot), this.endOf(slot), plainMark, scale);
   }
 
   #decimal(slot: number, precision: number, scale: number): Exact | null {
@@ -238,9 +227,9 @@ export abstract class Fields {
   #plainTimestamp(slot: number, precision: number, instant: boolean): Exact | undefined {
     const { window } = this;
     const { bytes } = window;
-    const start = this.starts[slot] ?? 0;
-    let end = this.ends[slot] ?? 0;
-    if (this.kinds[slot] !== PLAIN || end - start < SECONDS_LENGTH) return undefined;
+    const start = this.startOf(slot);
+    let end = this.endOf(slot);
+    if (this.kindOf(slot) !== PLAIN || end - start < SECONDS_LENGTH) return undefined;
     const zoned = bytes[end - 1] === LETTER_Z;
     if (zoned) end--;
     if (bytes[start + 10] !== SPACE || zoned !== instant) {

@@ -1,4 +1,5 @@
-import { ENCODED, Fields, NULL, type FieldSource } from "./fields.ts";
+import { Fields, type FieldSource } from "./fields.ts";
+import { ENCODED, NULL } from "./slots.ts";
 import type { Conventions } from "./values/conventions.ts";
 
 /** Fields that are already strings: the parts of a CSV field, or the values in a partition's folder names. */
@@ -18,7 +19,7 @@ export class TextFields extends Fields {
     this.#texts = texts;
     this.#conventions = conventions;
     this.nameOf = nameOf;
-    texts.forEach((text, slot) => (this.kinds[slot] = text === null ? NULL : ENCODED));
+    texts.forEach((text, slot) => this.note(slot, text === null ? NULL : ENCODED, 0, 0));
   }
 
   protected decode(slot: number): string {

@@ -3,7 +3,7 @@ import type { Field } from "../types/data-type.ts";
 import type { Wiring } from "./stream.ts";
 
 /** Rises whenever generated code starts to need something that earlier runtimes lack. */
-export const RUNTIME_VERSION = 1;
+export const RUNTIME_VERSION = 2;
 
 /** What a generated module holds. It is only a description: importing it starts nothing. */
 export interface Pipeline {

@@ -1,7 +1,7 @@
 import { at } from "../../../runtime/types/at.ts";
 import type { DataType } from "../../../runtime/types/data-type.ts";
 import { typeName } from "../../../runtime/types/type-name.ts";
-import { code, commas, literal, runtime, type Code } from "../../../templates/code/index.ts";
+import { code, commas, literal, object, runtime, type Code } from "../../../templates/code/index.ts";
 import { specObject, type SpecValues } from "../../../templates/connectors/endpoints.ts";
 import { decodeFunction, type FieldOrigin } from "../../../templates/formats/decode.ts";
 import { encodeFunction } from "../../../templates/formats/encode.ts";
@@ -72,14 +72,8 @@ export function jsonRows(columns: readonly StoredColumn[], options: TableOptions
     format: { carriers: ["files", "messages"], extension: "json", parseErrors: text.parseErrors },
     decodeArguments(row, origins, own, parts) {
       const read = [...new Set(origins.filter((origin) => typeof origin === "number"))];
-      const slots = new Map(read.map((column, slot) => [column, slot]));
-      const keys = read.map((column) => at(columns, column).name);
-      const decode = decodeFunction(
-        "JSON",
-        row,
-        origins.map((origin) => (typeof origin === "number" ? (slots.get(origin) ?? 0) : origin)),
-      );
-      return commas([literal(keys), decode, specObject({ ...text.reading, layout, ...own }, parts)]);
+      const keys = object(read.map((column) => [at(columns, column).name, literal(column)]));
+      return commas([keys, decodeFunction("JSON", row, origins), specObject({ ...text.reading, layout, ...own }, parts)]);
     },
     encodeArguments(row, fields) {
       requireUtf8(text, options);

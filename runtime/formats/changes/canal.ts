@@ -3,7 +3,7 @@ import { DELETE, INSERT, UPDATE_AFTER, UPDATE_BEFORE } from "../../job/changes.t
 import { BadRecord } from "../input-report.ts";
 import type { FileDecoder, FileEncoder, MessageDecoder, MessageEncoder } from "../format.ts";
 import { objectDecoder } from "../json/decoder.ts";
-import type { JsonFields, JsonObject } from "../json/json-fields.ts";
+import type { JsonFields, JsonKeys, JsonObject } from "../json/json-fields.ts";
 import type { JsonOptions } from "../json/json-parser.ts";
 import type { JsonWriteOptions, JsonWriter } from "../json/json-writer.ts";
 import { eventEncoder, rowIn, unknownOperation } from "./events.ts";
@@ -23,7 +23,7 @@ const TABLE = 4;
 
 /** An event may change many rows. They are all decoded before any is pushed, so that a bad event changes nothing. */
 export function canalDecoder<Row>(
-  keys: readonly string[],
+  keys: JsonKeys,
   decode: (fields: JsonFields) => Row,
   options: CanalOptions,
 ): FileDecoder<Row> & MessageDecoder<Row> {

@@ -1,10 +1,10 @@
 import { DELETE, INSERT, UPDATE_AFTER, UPDATE_BEFORE } from "../../job/changes.ts";
-import { NULL } from "../fields.ts";
 import type { FileDecoder, FileEncoder, MessageDecoder, MessageEncoder } from "../format.ts";
 import { objectDecoder } from "../json/decoder.ts";
-import type { JsonFields, JsonObject } from "../json/json-fields.ts";
+import type { JsonFields, JsonKeys, JsonObject } from "../json/json-fields.ts";
 import type { JsonOptions } from "../json/json-parser.ts";
 import type { JsonWriteOptions, JsonWriter } from "../json/json-writer.ts";
+import { NULL } from "../slots.ts";
 import { eventEncoder, rowIn, unknownOperation } from "./events.ts";
 
 export interface DebeziumOptions extends JsonOptions {
@@ -20,7 +20,7 @@ const OPERATION = 2;
 const NEEDS_OLD_ROWS = "PostgreSQL sends old rows only for a table with REPLICA IDENTITY FULL";
 
 export function debeziumDecoder<Row>(
-  keys: readonly string[],
+  keys: JsonKeys,
   decode: (fields: JsonFields) => Row,
   options: DebeziumOptions,
 ): FileDecoder<Row> & MessageDecoder<Row> {
@@ -38,7 +38,7 @@ export function debeziumDecoder<Row>(
       next(after, UPDATE_AFTER);
     };
     const unwrap = (envelope: JsonObject): void => {
-      if (envelope.kinds[0] !== NULL) handle(rowIn(envelope, 0, EVENT_KEYS, envelopeHint));
+      if (envelope.kindOf(0) !== NULL) handle(rowIn(envelope, 0, EVENT_KEYS, envelopeHint));
     };
     return options.schemaInclude
       ? { keys: ["payload"], tombstones: true, handle: unwrap }

@@ -3,12 +3,12 @@ import { isRetraction } from "../../job/changes.ts";
 import { quoted } from "../../job/printable.ts";
 import type { FileEncoder, MessageEncoder } from "../format.ts";
 import { BadRecord } from "../input-report.ts";
-import type { JsonFields, JsonObject } from "../json/json-fields.ts";
+import type { JsonFields, JsonKeys, JsonObject } from "../json/json-fields.ts";
 import { JsonWriter, type JsonWriteOptions } from "../json/json-writer.ts";
 import { lineEncoder } from "../line-encoder.ts";
 
 /** The row that an event must have in a slot. */
-export function rowIn(event: JsonFields, slot: number, keys: readonly string[], remedy?: string): JsonObject {
+export function rowIn(event: JsonFields, slot: number, keys: JsonKeys, remedy?: string): JsonObject {
   const row = event.object(slot, keys);
   if (row === null) throw new BadRecord(`the event has no row in ${quoted(event.nameOf(slot))}`, remedy);
   return row;

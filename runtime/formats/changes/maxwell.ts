@@ -1,7 +1,7 @@
 import { DELETE, INSERT, UPDATE_AFTER, UPDATE_BEFORE } from "../../job/changes.ts";
 import type { FileDecoder, FileEncoder, MessageDecoder, MessageEncoder } from "../format.ts";
 import { objectDecoder } from "../json/decoder.ts";
-import type { JsonFields } from "../json/json-fields.ts";
+import type { JsonFields, JsonKeys } from "../json/json-fields.ts";
 import type { JsonOptions } from "../json/json-parser.ts";
 import type { JsonWriteOptions, JsonWriter } from "../json/json-writer.ts";
 import { eventEncoder, rowIn, unknownOperation } from "./events.ts";
@@ -12,7 +12,7 @@ const OLD = 1;
 const TYPE = 2;
 
 export function maxwellDecoder<Row>(
-  keys: readonly string[],
+  keys: JsonKeys,
   decode: (fields: JsonFields) => Row,
   options: JsonOptions,
 ): FileDecoder<Row> & MessageDecoder<Row> {

@@ -40,7 +40,7 @@ export class CsvFields extends Fields {
   }
 
   protected decode(slot: number): string | BadRecord {
-    const written = this.window.decode(this.starts[slot] ?? 0, this.ends[slot] ?? 0);
+    const written = this.window.decode(this.startOf(slot), this.endOf(slot));
     return written instanceof BadRecord ? written : this.#splitter.unescape(written);
   }
 

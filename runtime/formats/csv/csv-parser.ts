@@ -1,16 +1,18 @@
 import { quoted } from "../../job/printable.ts";
 import { retainText } from "../../state/retain.ts";
 import { at } from "../../types/at.ts";
-import { ABSENT, NULL } from "../fields.ts";
+import { BulkScanner } from "../bulk/bulk-scanner.ts";
 import { BadRecord, type InputReport } from "../input-report.ts";
+import { ABSENT, NULL, Slots } from "../slots.ts";
 import { RecordParser, type Framer } from "../text/record-parser.ts";
 import { Conventions } from "../values/conventions.ts";
 import { CsvFields } from "./csv-fields.ts";
 import type { CsvColumns, CsvOptions } from "./dialect.ts";
 import type { Header } from "./header.ts";
 import { findLayout } from "./layout.ts";
-import { skipComment, slotsFor } from "./sample.ts";
-import { CsvSplitter, UNFINISHED, type Slots } from "./splitter.ts";
+import { kernelPlan } from "./line-kernel.ts";
+import { skipComment } from "./sample.ts";
+import { CsvSplitter, UNFINISHED } from "./splitter.ts";
 import { surveyColumns } from "./survey.ts";
 
 const SPACE = 0x20;
@@ -22,6 +24,7 @@ export class CsvParser extends RecordParser {
   readonly #columns: CsvColumns;
   readonly #handle: (fields: CsvFields) => void;
   #splitter: CsvSplitter;
+  #bulk: BulkScanner | undefined;
   #fields: CsvFields;
   /** Where a record is split to. These are the fields themselves, unless a header puts the columns elsewhere. */
   #slots: Slots;
@@ -66,6 +69,12 @@ export class CsvParser extends RecordParser {
     this.#slots = this.#fields = new CsvFields(this, this.#columns, options, this.#splitter, conventions);
     if (layout.header === undefined) this.#firstDataLine = this.line;
     else this.#follow(layout.header);
+    const plan = kernelPlan(options, layout.delimiter, this.#width);
+    if (plan !== undefined) this.#bulk = new BulkScanner(this.window, this.#slots, () => plan);
+  }
+
+  override moved(): void {
+    this.#bulk?.forget();
   }
 
   #follow({ row, positions }: Header): void {
@@ -78,7 +87,7 @@ export class CsvParser extends RecordParser {
     )
       return;
     this.#positions = positions.map((position, column) => (position === -1 ? column : position));
-    this.#slots = slotsFor(this.#width);
+    this.#slots = new Slots(this.#width + 1);
   }
 
   framer(): Framer {
@@ -86,13 +95,13 @@ export class CsvParser extends RecordParser {
   }
 
   next(): boolean {
-    const { window, complete } = this;
+    const { window } = this;
     const splitter = this.#splitter;
     const { start } = window;
     if (start >= window.end) return false;
     const first = this.options.comments ? this.#passComment(start) : start;
     if (first === UNFINISHED || window.start > start) return first !== UNFINISHED;
-    const next = splitter.split(first, this.#slots, complete);
+    const next = this.#split(first);
     if (next === UNFINISHED) return false;
     const { end } = splitter;
     let failure: unknown;
@@ -109,6 +118,14 @@ export class CsvParser extends RecordParser {
     return true;
   }
 
+  /** Fills the slots, and returns the position after the record. */
+  #split(start: number): number {
+    const bulk = this.#bulk;
+    if (bulk === undefined || !bulk.advance()) return this.#splitter.split(start, this.#slots, this.complete);
+    this.#splitter.adopt(this.#slots, bulk.end);
+    return bulk.next;
+  }
+
   /** Moves past a comment. Otherwise returns where the record starts, which as in Flink is after any spaces. */
   #passComment(start: number): number {
     const { bytes, text } = this.window;
@@ -122,9 +139,9 @@ export class CsvParser extends RecordParser {
 
   /** A row of bare delimiters or of spaces starts with no more than spaces, and so does no row that passes here. */
   #isUsual(start: number, end: number): boolean {
-    const { starts, ends } = this.#slots;
+    const first = this.#slots.startOf(0);
     const { count, problem } = this.#splitter;
-    const filled = (ends[0] ?? 0) > (starts[0] ?? 0) && (this.window.bytes[starts[0] ?? 0] ?? 0) > SPACE;
+    const filled = this.#slots.endOf(0) > first && (this.window.bytes[first] ?? 0) > SPACE;
     return count === this.#width && problem === undefined && filled && !this.#isHeader(start, end);
   }
 
@@ -145,7 +162,7 @@ export class CsvParser extends RecordParser {
     if (this.#isHeader(start, end)) return false;
     const isBlank = (field: number): boolean => {
       const slot = Math.min(field, this.#width);
-      return this.window.text.slice(this.#slots.starts[slot], this.#slots.ends[slot]).trim() === "";
+      return this.window.text.slice(this.#slots.startOf(slot), this.#slots.endOf(slot)).trim() === "";
     };
     let blanks = 0;
     while (blanks < count && isBlank(blanks)) blanks++;
@@ -154,8 +171,8 @@ export class CsvParser extends RecordParser {
     if (bare && count > 1 && this.#headerLine !== undefined && !this.options.strict) return false;
     if (count > this.#width + 1 || (count > this.#width && !isBlank(this.#width))) throw this.#wrongWidth();
     if (count < this.#leastWidth) this.badValue(this.#wrongWidth());
-    this.#slots.kinds.fill(ABSENT, count);
-    if (bare && this.#flinkWouldFail()) this.#slots.kinds.fill(NULL);
+    this.#slots.fill(ABSENT, count);
+    if (bare && this.#flinkWouldFail()) this.#slots.fill(NULL);
     return true;
   }
 
@@ -200,14 +217,7 @@ export class CsvParser extends RecordParser {
     const fields = this.#fields;
     const positions = this.#positions;
     if (positions !== undefined) {
-      const { kinds, starts, ends, integers } = this.#slots;
-      for (let column = 0; column < positions.length; column++) {
-        const position = at(positions, column);
-        fields.kinds[column] = kinds[position] ?? ABSENT;
-        fields.starts[column] = starts[position] ?? 0;
-        fields.ends[column] = ends[position] ?? 0;
-        fields.integers[column] = integers[position] ?? 0;
-      }
+      for (let column = 0; column < positions.length; column++) fields.copySlot(column, this.#slots, at(positions, column));
     }
     this.#handle(fields);
   }

@@ -1,9 +1,9 @@
-import { ENCODED, NULL } from "../fields.ts";
 import { BadRecord } from "../input-report.ts";
+import { ENCODED, NULL, Slots } from "../slots.ts";
 import type { RecordParser } from "../text/record-parser.ts";
 import { SAMPLE_BYTES } from "../text/text-reader.ts";
 import type { CsvOptions } from "./dialect.ts";
-import { CsvSplitter, UNFINISHED, type Slots } from "./splitter.ts";
+import { CsvSplitter, UNFINISHED } from "./splitter.ts";
 
 /** A record from the start of a file. */
 export interface SampleRow {
@@ -13,16 +13,6 @@ export interface SampleRow {
   /** Before and after its line break. */
   readonly end: number;
   readonly next: number;
-}
-
-export function slotsFor(count: number): Slots {
-  const capacity = count + 1;
-  return {
-    kinds: new Uint8Array(capacity),
-    starts: new Int32Array(capacity),
-    ends: new Int32Array(capacity),
-    integers: new Float64Array(capacity),
-  };
 }
 
 /** The position after the comment line at `start`, or `start` if there is none. */
@@ -39,19 +29,19 @@ export function skipComment(text: string, start: number, complete: boolean): num
 export function* sampleRows(parser: RecordParser, options: CsvOptions, delimiter: string): Generator<SampleRow> {
   const { window, complete } = parser;
   const splitter = new CsvSplitter(window, options, delimiter);
-  let slots = slotsFor(0);
+  let slots = new Slots(1);
   const cell = (slot: number): string => {
-    const [start = 0, end = 0] = [slots.starts[slot], slots.ends[slot]];
-    const decoded = slots.kinds[slot] === NULL ? "" : window.decode(start, end);
+    const [start, end] = [slots.startOf(slot), slots.endOf(slot)];
+    const decoded = slots.kindOf(slot) === NULL ? "" : window.decode(start, end);
     const text = decoded instanceof BadRecord ? window.text.slice(start, end) : decoded;
-    return (slots.kinds[slot] === ENCODED ? splitter.unescape(text) : text).trim();
+    return (slots.kindOf(slot) === ENCODED ? splitter.unescape(text) : text).trim();
   };
   for (let start = window.start, next = start; start < window.end; start = next) {
     next = options.comments ? skipComment(window.text, start, complete) : start;
     if (next > start) continue;
     if (next !== UNFINISHED) next = splitter.split(start, slots, complete);
     if (next === UNFINISHED || next > SAMPLE_BYTES) return;
-    if (splitter.count >= slots.kinds.length) splitter.split(start, (slots = slotsFor(splitter.count)), complete);
+    if (splitter.count >= slots.slotCount) splitter.split(start, (slots = new Slots(splitter.count + 1)), complete);
     const cells = splitter.problem ? [] : Array.from({ length: splitter.count }, (_, slot) => cell(slot));
     if (cells.length !== 1 || cells[0] !== "") yield { cells, start, end: splitter.end, next };
   }

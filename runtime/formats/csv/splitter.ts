@@ -1,9 +1,8 @@
-import { ABSENT, ENCODED, INTEGER, NULL, PLAIN, type Fields } from "../fields.ts";
 import { BadRecord } from "../input-report.ts";
 import { native } from "../native.ts";
+import { ENCODED, NULL, PLAIN, SMALL_DIGITS, type Slots } from "../slots.ts";
 import type { Framer } from "../text/record-parser.ts";
 import type { TextWindow } from "../text/window.ts";
-import { EXACT_DIGITS } from "../values/plain-values.ts";
 import { DEFAULT_QUOTE, type CsvDialect } from "./dialect.ts";
 
 const LINE_FEED = 0x0a;
@@ -16,8 +15,6 @@ const NINE = 0x39;
 export const UNFINISHED = -1;
 
 const ESCAPED_CHARACTERS: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", 0: "\0" };
-
-export type Slots = Pick<Fields, "kinds" | "starts" | "ends" | "integers">;
 
 /** Text as a window's string holds it. */
 function asBytes(text: string): string {
@@ -73,13 +70,13 @@ export class CsvSplitter {
    * Notes each field of the record at `start` in the slot with its position, as far as there are slots; the last slot is
    * left with the last field. Returns the position after the line break. `complete` says that no more input will come.
    */
-  split(start: number, { kinds, starts, ends, integers }: Slots, complete: boolean): number {
+  split(start: number, slots: Slots, complete: boolean): number {
     const { bytes, end: limit } = this.#window;
     const stops = this.#stops;
     const delimiter = this.#delimiterByte;
     const quote = this.#quote;
     const padding = this.#padding;
-    const spare = kinds.length - 1;
+    const spare = slots.slotCount - 1;
     this.multiline = false;
     this.problem = undefined;
     for (let position = start, count = 0; ;) {
@@ -89,23 +86,18 @@ export class CsvSplitter {
       while (byte === padding) byte = bytes[++position] ?? 0;
       const from = position;
       let value = 0;
-      for (; byte >= ZERO && byte <= NINE; byte = bytes[++position] ?? 0) value = value * 10 + (byte - ZERO);
+      for (; byte >= ZERO && byte <= NINE; byte = bytes[++position] ?? 0) value = (value * 10 + (byte - ZERO)) | 0;
       const digitsEnd = position;
       if (byte !== quote || position > from) while (stops[byte] === 0) byte = bytes[++position] ?? 0;
       if (byte === delimiter || byte === LINE_FEED || byte === RETURN) {
-        kinds[slot] = digitsEnd === position && position > from && position - from <= EXACT_DIGITS ? INTEGER : PLAIN;
-        integers[slot] = value;
-        starts[slot] = from;
-        ends[slot] = position;
+        const isSmallInteger = digitsEnd === position && position > from && position - from <= SMALL_DIGITS;
+        slots.note(slot, isSmallInteger ? value : PLAIN, from, position);
       } else {
         position = bytes[from] === this.#quote ? this.#quoted(from) : this.#unquoted(from);
-        kinds[slot] = this.#encoded ? ENCODED : PLAIN;
-        starts[slot] = this.#encoded ? from : this.#textStart;
-        ends[slot] = this.#textEnd;
+        slots.note(slot, this.#encoded ? ENCODED : PLAIN, this.#encoded ? from : this.#textStart, this.#textEnd);
         byte = bytes[position] ?? 0;
       }
-      if (this.#nullLiteral !== undefined && this.#isNull(starts[slot] ?? 0, ends[slot] ?? 0, kinds[slot] ?? ABSENT))
-        kinds[slot] = NULL;
+      if (this.#nullLiteral !== undefined) this.#markIfNull(slots, slot, this.#nullLiteral);
       if (byte !== LINE_FEED && byte !== RETURN && position < limit) {
         position += this.#delimiter.length;
         continue;
@@ -118,17 +110,30 @@ export class CsvSplitter {
     }
   }
 
-  #isNull(start: number, end: number, kind: number): boolean {
-    const literal = this.#nullLiteral ?? "";
-    const { text } = this.#window;
-    if (kind !== ENCODED) return end - start === literal.length && text.startsWith(literal, start);
-    return this.unescape(text.slice(start, end)) === literal;
+  /** Takes over a record that a bulk scanner has put in the slots, as if it had been split here. */
+  adopt(slots: Slots, end: number): void {
+    this.count = slots.slotCount - 1;
+    this.end = end;
+    this.multiline = false;
+    this.problem = undefined;
+    if (this.#nullLiteral === undefined) return;
+    for (let slot = 0; slot < this.count; slot++) this.#markIfNull(slots, slot, this.#nullLiteral);
+  }
+
+  #markIfNull(slots: Slots, slot: number, literal: string): void {
+    const start = slots.startOf(slot);
+    const end = slots.endOf(slot);
+    const isNull =
+      slots.kindOf(slot) === ENCODED
+        ? this.unescape(this.#window.text.slice(start, end)) === literal
+        : end - start === literal.length && this.#window.text.startsWith(literal, start);
+    if (isNull) slots.note(slot, NULL, start, end);
   }
 
   #endsField(position: number): boolean {
-    const { bytes, text, end } = this.#window;
-    const byte = bytes[position];
-    return position >= end || byte === LINE_FEED || byte === RETURN || text.startsWith(this.#delimiter, position);
+    const window = this.#window;
+    const byte = window.bytes[position];
+    return position >= window.end || byte === LINE_FEED || byte === RETURN || window.text.startsWith(this.#delimiter, position);
   }
 
   #unquoted(from: number): number {

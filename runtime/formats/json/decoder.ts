@@ -2,23 +2,18 @@ import { INSERT, type Changes } from "../../job/changes.ts";
 import type { FileDecoder, MessageDecoder } from "../format.ts";
 import { messageReader } from "../text/messages.ts";
 import { linePlace, TextReader } from "../text/text-reader.ts";
-import type { JsonFields } from "./json-fields.ts";
+import type { JsonFields, JsonKeys } from "./json-fields.ts";
 import { JsonParser, type JsonOptions, type ObjectHandler } from "./json-parser.ts";
 
-/** Reads each object as a row. `decode` finds the value of each of `keys` in the slot with its position. */
+/** Reads each object as a row. `decode` finds the value of each of `keys` in its slot. */
 export function jsonDecoder<Row>(
-  keys: readonly string[],
+  keys: JsonKeys,
   decode: (fields: JsonFields) => Row,
   options: JsonOptions,
 ): FileDecoder<Row> & MessageDecoder<Row> {
   return objectDecoder(options, (next) => ({
     keys,
     handle: (object) => next(decode(object.checked()), INSERT),
-    handleExpected(line, start) {
-      const row = line.read(start, decode);
-      if (row !== undefined) next(row, INSERT);
-      return row !== undefined;
-    },
   }));
 }
 

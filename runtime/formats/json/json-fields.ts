@@ -1,8 +1,8 @@
 import { quoted } from "../../job/printable.ts";
-import { ABSENT, ENCODED, Fields, INTEGER, NULL, NUMBER, PLAIN, type FieldSource } from "../fields.ts";
+import { Fields, type FieldSource } from "../fields.ts";
 import { BadRecord } from "../input-report.ts";
+import { ABSENT, ENCODED, NULL, NUMBER, PLAIN, SMALL_DIGITS } from "../slots.ts";
 import type { Conventions } from "../values/conventions.ts";
-import { EXACT_DIGITS, plainNumber } from "../values/plain-values.ts";
 import { canonicalJson } from "./canonical.ts";
 import { CLOSE, KeyOrder } from "./key-order.ts";
 import { CLOSE_BRACE, CLOSE_BRACKET, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE, type JsonSyntax } from "./syntax.ts";
@@ -23,6 +23,9 @@ export interface JsonSource extends FieldSource {
   miscased(key: string, column: string): void;
 }
 
+/** The keys to read, each with its slot. In a list, that is its position. */
+export type JsonKeys = readonly string[] | Readonly<Record<string, number>>;
+
 /** Reads the value in one slot. */
 type ValueDecoder<Value> = (fields: JsonFields, slot: number) => Value;
 
@@ -37,8 +40,8 @@ export abstract class JsonFields extends Fields {
   /** The slot whose members are being read, for messages. */
   #entered = 0;
 
-  constructor(source: JsonSource, capacity: number) {
-    super(source, capacity);
+  constructor(source: JsonSource, slotCount: number) {
+    super(source, slotCount);
     this.syntax = source.syntax;
   }
 
@@ -75,10 +78,10 @@ export abstract class JsonFields extends Fields {
   }
 
   /** The members of the object in a slot. They are good until those of another in its column are asked for. */
-  object(slot: number, keys: readonly string[]): JsonObject | null {
+  object(slot: number, keys: JsonKeys): JsonObject | null {
     if (!this.#opens(slot, OPEN_BRACE, "an object")) return null;
     const object = (this.#objects[this.columnOf(slot)] ??= new JsonObject(this.source, keys, this.#enteredName));
-    object.scan(this.starts[slot] ?? 0);
+    object.scan(this.startOf(slot));
     return object;
   }
 
@@ -86,7 +89,7 @@ export abstract class JsonFields extends Fields {
   list(slot: number, keyed = false): JsonList | null {
     if (!this.#opens(slot, keyed ? OPEN_BRACE : OPEN_BRACKET, keyed ? "an object" : "an array")) return null;
     const list = (this.#lists[this.columnOf(slot)] ??= new JsonList(this.source, this.#enteredName));
-    list.scan(this.starts[slot] ?? 0);
+    list.scan(this.startOf(slot));
     return list;
   }
 
@@ -94,7 +97,7 @@ export abstract class JsonFields extends Fields {
 
   #opens(slot: number, opener: number, expected: string): boolean {
     this.#entered = slot;
-    if (this.#isContainer(slot) && this.window.bytes[this.starts[slot] ?? 0] === opener) return true;
+    if (this.#isContainer(slot) && this.window.bytes[this.startOf(slot)] === opener) return true;
     const text = this.string(slot);
     if (text !== null) this.reject(slot, text, new BadRecord(`is not ${expected}`));
     return false;
@@ -102,14 +105,14 @@ export abstract class JsonFields extends Fields {
 
   /** A string's slot starts inside its quotes, and no other value can follow a quote. */
   #isContainer(slot: number): boolean {
-    return this.kinds[slot] === ENCODED && this.window.bytes[(this.starts[slot] ?? 0) - 1] !== QUOTE;
+    return this.kindOf(slot) === ENCODED && this.window.bytes[this.startOf(slot) - 1] !== QUOTE;
   }
 
   protected decode(slot: number): string | BadRecord {
-    const start = this.starts[slot] ?? 0;
+    const start = this.startOf(slot);
     return this.#isContainer(slot)
       ? canonicalJson(this.syntax, start)
-      : this.syntax.decodeString(start, this.ends[slot] ?? 0);
+      : this.syntax.decodeString(start, this.endOf(slot));
   }
 
   conventionsOf(slot: number): Conventions {
@@ -122,45 +125,49 @@ export abstract class JsonFields extends Fields {
     const start = syntax.skipSpace(from);
     const first = syntax.peek(start);
     const end = syntax.skipValue(start, 1);
-    const inset = first === QUOTE ? 1 : 0;
-    this.starts[slot] = start + inset;
-    this.ends[slot] = end - inset;
-    if (first === QUOTE)
-      this.kinds[slot] = syntax.escapes && this.window.text.slice(start, end).includes("\\") ? ENCODED : PLAIN;
-    else if (first === OPEN_BRACE || first === OPEN_BRACKET) this.kinds[slot] = ENCODED;
-    else if (first > NINE) this.kinds[slot] = first === LETTER_N ? NULL : PLAIN;
-    else this.#noteNumber(slot, start, end);
+    if (first === QUOTE) {
+      const isEscaped = syntax.escapes && this.window.text.slice(start, end).includes("\\");
+      this.note(slot, isEscaped ? ENCODED : PLAIN, start + 1, end - 1);
+    } else {
+      this.note(slot, unquotedKind(first), start, end);
+    }
     return end;
-  }
-
-  #noteNumber(slot: number, start: number, end: number): void {
-    const value = plainNumber(this.window.bytes, start, end, -1, 0);
-    this.kinds[slot] = Number.isNaN(value) ? NUMBER : INTEGER;
-    this.integers[slot] = value;
   }
 }
 
-/** An object whose keys are known. A key's slot is its position in `keys`, and all other keys share the slot after those. */
+function unquotedKind(first: number): number {
+  if (first === OPEN_BRACE || first === OPEN_BRACKET) return ENCODED;
+  if (first <= NINE) return NUMBER;
+  return first === LETTER_N ? NULL : PLAIN;
+}
+
+function isList(keys: JsonKeys): keys is readonly string[] {
+  return Array.isArray(keys);
+}
+
+/** An object whose keys are known. All other keys share the slot after the last of theirs. */
 export class JsonObject extends JsonFields {
-  readonly #keys: readonly string[];
+  /** By slot. */
+  readonly keys: ReadonlyMap<number, string>;
   readonly order: KeyOrder;
   readonly #owner: (() => string) | undefined;
 
-  constructor(source: JsonSource, keys: readonly string[], owner?: () => string) {
-    super(source, keys.length + 1);
-    this.#keys = keys;
+  constructor(source: JsonSource, keys: JsonKeys, owner?: () => string) {
+    const slots = new Map(isList(keys) ? keys.map((key, slot) => [key, slot]) : Object.entries(keys));
+    const spare = [...slots.values()].reduce((last, slot) => Math.max(last, slot), -1) + 1;
+    super(source, spare + 1);
+    this.keys = new Map([...slots].map(([key, slot]) => [slot, key]));
     this.#owner = owner;
-    const slots = new Map(keys.map((key, slot) => [key, slot]));
-    const folded = new Map(keys.map((key) => [key.toLowerCase(), key]));
-    this.order = new KeyOrder(source.syntax, keys.length, (key) => {
+    const folded = new Map([...slots.keys()].map((key) => [key.toLowerCase(), key]));
+    this.order = new KeyOrder(source.syntax, slots.size, (key) => {
       const column = slots.has(key) ? undefined : folded.get(key.toLowerCase());
       if (column !== undefined) source.miscased(key, column);
-      return slots.get(key) ?? keys.length;
+      return slots.get(key) ?? spare;
     });
   }
 
   nameOf(slot: number): string {
-    return [this.#owner?.() ?? [], this.#keys[slot] ?? []].flat().join(".");
+    return [this.#owner?.() ?? [], this.keys.get(slot) ?? []].flat().join(".");
   }
 
   protected columnOf(slot: number): number {
@@ -168,14 +175,13 @@ export class JsonObject extends JsonFields {
   }
 
   /**
-   * Finds the members of the object at `start`, and returns the position after it. Most of the time that reading JSON
+   * Finds the members of the object at `start`, and returns the position after it. Most of the time that reading messages
    * takes is spent here, so plain strings and integers are scanned in line.
    */
   scan(start: number): number {
-    const { kinds, starts, ends, integers } = this;
     const { bytes, view, text } = this.window;
     const { limit, escapes } = this.syntax;
-    for (let slot = 0; slot < kinds.length; slot++) kinds[slot] = ABSENT;
+    this.fill(ABSENT);
     let position = start;
     for (let step = this.order.start; ;) {
       const expected = step.next;
@@ -187,21 +193,17 @@ export class JsonObject extends JsonFields {
       if (byte === QUOTE && !escapes) {
         const end = text.indexOf('"', position + 1);
         if (end >= 0 && end < limit) {
-          kinds[slot] = PLAIN;
-          starts[slot] = position + 1;
-          ends[slot] = end;
+          this.note(slot, PLAIN, position + 1, end);
           position = end + 1;
           continue;
         }
       } else if (byte > ZERO && byte <= NINE) {
         let value = 0;
         let end = position;
-        for (; byte >= ZERO && byte <= NINE; byte = bytes[++end] ?? 0) value = value * 10 + (byte - ZERO);
-        if (byte !== POINT && (byte | LOWER_CASE) !== LETTER_E && end - position <= EXACT_DIGITS) {
-          kinds[slot] = INTEGER;
-          integers[slot] = value;
-          starts[slot] = position;
-          ends[slot] = position = end;
+        for (; byte >= ZERO && byte <= NINE; byte = bytes[++end] ?? 0) value = (value * 10 + (byte - ZERO)) | 0;
+        if (byte !== POINT && (byte | LOWER_CASE) !== LETTER_E) {
+          this.note(slot, end - position <= SMALL_DIGITS ? value : NUMBER, position, end);
+          position = end;
           continue;
         }
       }
@@ -211,25 +213,23 @@ export class JsonObject extends JsonFields {
 
   /** Applies `json.fail-on-missing-field`. */
   checked(): this {
-    const missing = this.source.failOnMissingField ? this.kinds.indexOf(ABSENT) : -1;
-    if (missing >= 0 && missing < this.#keys.length) {
+    if (this.source.failOnMissingField) this.#requireKeys();
+    return this;
+  }
+
+  #requireKeys(): void {
+    for (const slot of this.keys.keys()) {
+      if (this.kindOf(slot) !== ABSENT) continue;
       throw new BadRecord(
-        `column ${quoted(this.nameOf(missing))} is missing`,
+        `column ${quoted(this.nameOf(slot))} is missing`,
         "without 'json.fail-on-missing-field' it would be NULL",
       );
     }
-    return this;
   }
 
   /** Takes the members that another object with the same keys has, in place of its own. */
   overlay(other: JsonObject): this {
-    for (let slot = 0; slot < this.#keys.length; slot++) {
-      if (other.kinds[slot] === ABSENT) continue;
-      this.kinds[slot] = other.kinds[slot] ?? ABSENT;
-      this.starts[slot] = other.starts[slot] ?? 0;
-      this.ends[slot] = other.ends[slot] ?? 0;
-      this.integers[slot] = other.integers[slot] ?? 0;
-    }
+    for (const slot of this.keys.keys()) if (other.kindOf(slot) !== ABSENT) this.copySlot(slot, other, slot);
     return this;
   }
 }
@@ -263,7 +263,7 @@ export class JsonList extends JsonFields {
     let position = syntax.skipSpace(start + 1);
     if (syntax.peek(position) === (keyed ? CLOSE_BRACE : CLOSE_BRACKET)) return;
     do {
-      if (this.length === this.kinds.length) this.grow();
+      if (this.length === this.slotCount) this.grow();
       if (keyed) position = this.#scanKey(syntax.skipSpace(position));
       position = syntax.skipSpace(this.scanValue(this.length++, position));
     } while (syntax.peek(position++) === COMMA);

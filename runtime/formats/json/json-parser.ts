@@ -1,11 +1,12 @@
 import { quoted } from "../../job/printable.ts";
+import { BulkScanner } from "../bulk/bulk-scanner.ts";
 import { BadRecord, type InputReport } from "../input-report.ts";
 import { lineFramer, RecordParser, type Framer } from "../text/record-parser.ts";
 import { SAMPLE_BYTES } from "../text/text-reader.ts";
 import { Conventions, type ValueOptions } from "../values/conventions.ts";
 import { isDocument, valueFramer } from "./document.ts";
-import { ExpectedLine } from "./expected-line.ts";
-import { JsonObject, type JsonFields, type JsonSource } from "./json-fields.ts";
+import { JsonObject, type JsonFields, type JsonKeys, type JsonSource } from "./json-fields.ts";
+import { kernelPlanner } from "./line-kernel.ts";
 import { CLOSE_BRACKET, COMMA, isSpace, JsonSyntax, OPEN_BRACE, OPEN_BRACKET } from "./syntax.ts";
 
 export interface JsonOptions extends ValueOptions {
@@ -16,12 +17,10 @@ export interface JsonOptions extends ValueOptions {
 
 /** What a format does with the objects in its input. */
 export interface ObjectHandler {
-  readonly keys: readonly string[];
+  readonly keys: JsonKeys;
   /** Whether a record may be `null`, and so stand for nothing. */
   readonly tombstones?: boolean;
   handle(object: JsonObject): void;
-  /** Tries the quick way first. False if the line was not as expected. */
-  handleExpected?(line: ExpectedLine, start: number): boolean;
 }
 
 /** Finds the objects in JSON lines, in a document, or in a message. */
@@ -34,7 +33,7 @@ export class JsonParser extends RecordParser implements JsonSource {
   /** For each path that has been asked for, the object that finds its first key. */
   readonly #pathRoots = new Map<readonly string[], JsonObject>();
   #objectStart = 0;
-  readonly #expected: ExpectedLine;
+  #bulk: BulkScanner | undefined;
   #document = false;
   /** The position of a backslash in the window with none between it and the current record, or the window's end. */
   #backslash = -1;
@@ -45,7 +44,6 @@ export class JsonParser extends RecordParser implements JsonSource {
     this.failOnMissingField = options.failOnMissingField ?? false;
     this.#handler = handler;
     this.#object = new JsonObject(this, handler.keys);
-    this.#expected = new ExpectedLine(this, this.#object, handler.keys.length);
   }
 
   /** All the elements of a collection are one column. */
@@ -72,10 +70,13 @@ export class JsonParser extends RecordParser implements JsonSource {
     const guessed = layout === undefined && !strict && isDocument(this.window, SAMPLE_BYTES, this.newline);
     if (guessed) this.guessed("layout", "the JSON is not one object to a line, and is read as a document", "document");
     this.#document = guessed || layout === "document";
+    if (this.#document || this.newline !== "\n") return;
+    this.#bulk = new BulkScanner(this.window, this.#object, kernelPlanner(this.#object));
   }
 
   override moved(): void {
     this.#backslash = -1;
+    this.#bulk?.forget();
   }
 
   framer(): Framer {
@@ -83,7 +84,27 @@ export class JsonParser extends RecordParser implements JsonSource {
   }
 
   next(): boolean {
-    if (this.#document) return this.#nextInDocument();
+    const bulk = this.#bulk;
+    if (bulk === undefined || !bulk.advance()) return this.#document ? this.#nextInDocument() : this.#nextLine();
+    const { window, syntax } = this;
+    const { start } = window;
+    const end = bulk.next - 1;
+    this.#objectStart = start;
+    syntax.limit = end;
+    syntax.escapes = false;
+    let failure: unknown;
+    try {
+      if (end - start > this.report.maxRecordBytes) throw this.report.tooLarge();
+      this.#handler.handle(this.#object);
+    } catch (thrown) {
+      failure = thrown;
+    }
+    this.settle(start, end, failure);
+    this.passLine(end);
+    return true;
+  }
+
+  #nextLine(): boolean {
     const end = this.lineEnd();
     if (end < 0) return false;
     this.decodeRecord(this.window.start, end);
@@ -119,11 +140,9 @@ export class JsonParser extends RecordParser implements JsonSource {
     if (this.#backslash < start) this.#backslash = Math.min(window.text.indexOf("\\", start) >>> 0, window.end);
     syntax.limit = end;
     syntax.escapes = this.#backslash < end;
-    const isTooLarge = end - start > this.report.maxRecordBytes;
-    if (!isTooLarge && !syntax.escapes && this.#handler.handleExpected?.(this.#expected, start)) return;
     let failure: unknown;
     try {
-      if (isTooLarge) throw this.report.tooLarge();
+      if (end - start > this.report.maxRecordBytes) throw this.report.tooLarge();
       const after = window.bytes[start] === OPEN_BRACE ? this.#decodeObject(start) : start;
       if (after < end) this.#decodeValues(after, after > start);
     } catch (thrown) {

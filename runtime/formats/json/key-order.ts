@@ -82,6 +82,11 @@ export class KeyOrder {
     this.#capacity = SPARE_STEPS + 2 * keyCount;
   }
 
+  /** By their spellings, in the order of first sight. */
+  get steps(): ReadonlyMap<string, Step> {
+    return this.#steps;
+  }
+
   /** The step at a position, which is not the one that was expected after `previous`. It will be the next time. */
   learn(previous: Step, position: number): Step {
     const { other } = previous;

@@ -92,8 +92,8 @@ export abstract class RecordParser {
 
   /** The end of the line at the start of the window, or -1 if that is not all there. */
   protected lineEnd(): number {
-    const { text, start, end } = this.window;
-    const found = text.indexOf(this.newline, start);
+    const { start, end } = this.window;
+    const found = this.window.find(this.newline);
     return found >= 0 || !this.complete || start >= end ? found : end;
   }
 

@@ -22,19 +22,28 @@ export interface CharsetRules {
 export class TextWindow {
   bytes = new Uint8Array(SLACK);
   view = new DataView(this.bytes.buffer);
-  text = "";
   /** The first byte that is not yet decoded. */
   start = 0;
   end = 0;
   /** The position in the input of `bytes[0]`. */
   offset = 0;
-  ascii = true;
 
   readonly #rules: CharsetRules;
+  #text: string | undefined;
+  #ascii: boolean | undefined;
   #charset: "utf-8" | "windows-1252" | undefined;
 
   constructor(rules: CharsetRules) {
     this.#rules = rules;
+  }
+
+  /** Made when it is first needed, which is never if a bulk scanner finds the fields and none is text. */
+  get text(): string {
+    return (this.#text ??= native.latin1(this.bytes, 0, this.end));
+  }
+
+  get ascii(): boolean {
+    return (this.#ascii ??= native.isAscii(this.bytes.subarray(0, this.end)));
   }
 
   get unread(): number {
@@ -60,8 +69,13 @@ export class TextWindow {
   }
 
   refresh(): void {
-    this.text = native.latin1(this.bytes, 0, this.end);
-    this.ascii = native.isAscii(this.bytes.subarray(0, this.end));
+    this.#text = this.#ascii = undefined;
+  }
+
+  /** The position of the first of an ASCII character that is not yet decoded, or -1. */
+  find(character: string): number {
+    if (this.#text !== undefined) return this.#text.indexOf(character, this.start);
+    return this.bytes.subarray(0, this.end).indexOf(character.charCodeAt(0), this.start);
   }
 
   /** Holds nothing but these bytes, which have no bearing on how any others are read. */

@@ -53,26 +53,26 @@ export function plainDate(bytes: Uint8Array, start: number): number {
   return checkedDaysOf(year, twoDigits(bytes, start + 5), twoDigits(bytes, start + 8)) ?? NaN;
 }
 
-/** The sixteen bytes of the minute that was read last. Rows mostly come in order of time, so the next has the same. */
-const lastMinute = { first: 0x30373931, second: 0x2d31302d, third: 0x30203130, fourth: 0x30303a30, minutes: 0 };
+/**
+ * The sixteen bytes of the minute that was read last, as two doubles, and its value. Rows mostly come in order of time, so
+ * the next has the same.
+ */
+const lastMinute = { first: NaN, second: NaN, minutes: NaN };
 
 /** `2024-02-29 13:45`, whatever stands between the date and the time, in minutes. */
-function plainMinute({ bytes, view }: TextWindow, start: number): number {
-  const first = view.getInt32(start, true);
-  const second = view.getInt32(start + 4, true);
-  const third = view.getInt32(start + 8, true);
-  const fourth = view.getInt32(start + 12, true);
-  const last = lastMinute;
-  if (fourth === last.fourth && third === last.third && second === last.second && first === last.first)
-    return last.minutes;
+function plainMinute(window: TextWindow, start: number): number {
+  const { view } = window;
+  const isLast = view.getFloat64(start + 8, true) === lastMinute.second && view.getFloat64(start, true) === lastMinute.first;
+  return isLast ? lastMinute.minutes : readMinute(window, start);
+}
+
+function readMinute({ bytes, view }: TextWindow, start: number): number {
   const hour = twoDigits(bytes, start + 11);
   const minute = twoDigits(bytes, start + 14);
   if (hour >>> 0 > 23 || minute >>> 0 > 59 || bytes[start + 13] !== COLON) return NaN;
-  last.first = first;
-  last.second = second;
-  last.third = third;
-  last.fourth = fourth;
-  return (last.minutes = (plainDate(bytes, start) * 24 + hour) * 60 + minute);
+  lastMinute.first = view.getFloat64(start, true);
+  lastMinute.second = view.getFloat64(start + 8, true);
+  return (lastMinute.minutes = (plainDate(bytes, start) * 24 + hour) * 60 + minute);
 }
 
 /** The length of `2024-02-29 13:45:30`. */
@@ -87,13 +87,23 @@ export function plainSeconds(window: TextWindow, start: number): number {
 /** The length of `2024-02-29 13:45:30.250`. */
 export const MILLIS_LENGTH = 23;
 
-/** The first `MILLIS_LENGTH` bytes of a timestamp, in milliseconds. */
+// `:00.` and `.000`, as little-endian words.
+const NO_SECONDS = 0x2e30303a;
+const NO_FRACTION = 0x3030302e;
+
+/**
+ * The first `MILLIS_LENGTH` bytes of a timestamp, in milliseconds. The last seven are checked four at a time: XOR leaves
+ * each digit's value in its byte, and adding the gap from the largest digit allowed to 15 carries if there is a larger.
+ */
 export function plainMillis(window: TextWindow, start: number): number {
-  const { bytes } = window;
-  const hundredths = twoDigits(bytes, start + 20);
-  const last = (bytes[start + 22] ?? 0) - ZERO;
-  if (hundredths < 0 || last >>> 0 > 9 || bytes[start + 10] !== SPACE || bytes[start + 19] !== POINT) return NaN;
-  return plainSeconds(window, start) * 1000 + hundredths * 10 + last;
+  const { view } = window;
+  const seconds = view.getInt32(start + 16, true) ^ NO_SECONDS;
+  const fraction = view.getInt32(start + 19, true) ^ NO_FRACTION;
+  const strayBits = ((seconds | (seconds + 0x00060a00)) & 0xfff0f0ff) | ((fraction | (fraction + 0x06060600)) & 0xf0f0f0ff);
+  if (strayBits !== 0 || view.getUint8(start + 10) !== SPACE) return NaN;
+  const whole = ((seconds >> 8) & 15) * 10 + (seconds >> 16);
+  const millis = ((fraction >> 8) & 15) * 100 + ((fraction >> 16) & 15) * 10 + (fraction >> 24);
+  return plainMinute(window, start) * 60_000 + (whole * 1000 + millis);
 }
 
 /** Nothing, or a point and up to nine digits, in units of `precision`. Finer digits are dropped. */
