@@ -1,3 +1,4 @@
+import { at } from "../types/at.ts";
 import type { Decoder } from "./decoder.ts";
 import type { Encoder } from "./encoder.ts";
 
@@ -27,9 +28,17 @@ export function recordCodec<Value extends object>(
   return {
     schema: `(${members.map(({ codec }) => codec?.schema ?? "_").join("")})`,
     write(value, encoder) {
-      for (const { name, codec } of members) {
-        if (codec === undefined) encoder.value(value[name]);
-        else codec.write(value[name], encoder);
+      // All records share this code, and V8 reads a property several times faster in `for...in` than by its name.
+      let written = 0;
+      for (const name in value) {
+        const member = members[written];
+        if (member?.name !== name) break;
+        writeMember(member.codec, value[name], encoder);
+        written++;
+      }
+      for (; written < members.length; written++) {
+        const { name, codec } = at(members, written);
+        writeMember(codec, value[name], encoder);
       }
     },
     read(decoder) {
@@ -38,6 +47,11 @@ export function recordCodec<Value extends object>(
       return value as Value;
     },
   };
+}
+
+function writeMember<Value>(codec: Codec<Value> | undefined, value: Value, encoder: Encoder): void {
+  if (codec === undefined) encoder.value(value);
+  else codec.write(value, encoder);
 }
 
 /** For a value that may be `undefined` or `null` instead. */

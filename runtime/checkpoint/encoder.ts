@@ -16,6 +16,8 @@ export const TAG = {
   object: 0xfd,
 } as const;
 
+const NUMBER_BYTES = 9;
+
 /** Writes plain data in the form that `docs/operating.md` describes. Every value comes back exactly, `-0` and lone surrogates too. */
 export class Encoder {
   length = 0;
@@ -29,23 +31,36 @@ export class Encoder {
     return taken;
   }
 
+  /** It is kept small, so that V8 inlines it. */
   value(value: unknown): void {
-    if (typeof value === "number") return this.number(value);
+    if (typeof value === "number") this.number(value);
+    else this.#other(value);
+  }
+
+  number(value: number): void {
+    if (this.length + NUMBER_BYTES > this.#bytes.length) this.#grow(NUMBER_BYTES);
+    const start = this.length;
+    if ((value | 0) !== value || Object.is(value, -0)) {
+      this.#bytes[start] = TAG.float64;
+      this.#view.setFloat64(start + 1, value, true);
+      this.length = start + 9;
+    } else if (value < 0 || value >= TAG.undefined) {
+      this.#bytes[start] = TAG.int32;
+      this.#view.setInt32(start + 1, value, true);
+      this.length = start + 5;
+    } else {
+      this.#bytes[start] = value;
+      this.length = start + 1;
+    }
+  }
+
+  #other(value: unknown): void {
     if (typeof value === "string") return this.#text(value);
     if (value === null || value === undefined) return this.#tag(value === null ? TAG.null : TAG.undefined, 0);
     if (typeof value === "boolean") return this.#tag(value ? TAG.true : TAG.false, 0);
     if (typeof value !== "bigint") return this.#object(value);
     this.#tag(TAG.bigint, 0);
     this.#text(value.toString());
-  }
-
-  number(value: number): void {
-    const isInt32 = (value | 0) === value && (value !== 0 || 1 / value > 0);
-    if (isInt32 && value >= 0 && value < TAG.undefined) return this.#tag(value, 0);
-    this.#tag(isInt32 ? TAG.int32 : TAG.float64, 8);
-    if (isInt32) this.#view.setInt32(this.length, value, true);
-    else this.#view.setFloat64(this.length, value, true);
-    this.length += isInt32 ? 4 : 8;
   }
 
   #text(text: string): void {
@@ -88,18 +103,20 @@ export class Encoder {
   }
 
   #sized(tag: number, size: number, room: number): void {
-    this.#tag(tag, room + 16);
+    this.#tag(tag, room + NUMBER_BYTES);
     this.number(size);
   }
 
   /** Writes a tag, and makes room for so many bytes after it. */
   #tag(tag: number, room: number): void {
-    if (this.length + room >= this.#bytes.length) {
-      const larger = new Uint8Array(2 * (this.length + room + 1));
-      larger.set(this.#bytes);
-      this.#bytes = larger;
-      this.#view = new DataView(larger.buffer);
-    }
+    if (this.length + room >= this.#bytes.length) this.#grow(room + 1);
     this.#bytes[this.length++] = tag;
+  }
+
+  #grow(room: number): void {
+    const larger = new Uint8Array(2 * (this.length + room));
+    larger.set(this.#bytes);
+    this.#bytes = larger;
+    this.#view = new DataView(larger.buffer);
   }
 }

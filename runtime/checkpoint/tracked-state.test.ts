@@ -57,6 +57,21 @@ test("a record is stored by position, whatever its properties are called", () =>
   ]);
 });
 
+test("a record's properties may come in any order, and among others", () => {
+  const written = (value) => {
+    const encoder = new Encoder();
+    recordCodec(["a", "b", "c"]).write(value, encoder);
+    return [...encoder.take()];
+  };
+  for (const value of [
+    { a: 1, b: 2, c: 3 },
+    { a: 1, c: 3, b: 2 },
+    { a: 1, b: 2, c: 3, d: 4 },
+    { d: 4, a: 1, b: 2, c: 3 },
+  ])
+    expect(written(value)).toEqual([1, 2, 3]);
+});
+
 test("whole and incremental checkpoints restore the same entries in the same order", () => {
   const action = fc.tuple(
     fc.constantFrom("set", "set", "change", "delete", "delete", "clear", "save", "save whole", "restart"),

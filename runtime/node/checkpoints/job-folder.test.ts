@@ -11,7 +11,7 @@ const checkpoint = (mark, { whole = false, repeatable = false, bytes = 1 } = {})
   finished: false,
   repeatable,
   operators: [
-    { id: "operator", states: [{ name: "state", schema: "_", size: mark, parts: [Buffer.alloc(bytes, mark)] }] },
+    { id: "operator", states: [{ name: "state", schema: "_", size: 1, parts: [Buffer.alloc(bytes, mark)] }] },
   ],
 });
 

@@ -3,10 +3,9 @@ import { dirname, join } from "node:path";
 import type { Checkpoint, CheckpointStore } from "../../checkpoint/checkpoint.ts";
 import { JobError } from "../../job/job-error.ts";
 import { systemReason } from "../system-reason.ts";
+import { ChainSize } from "./chain-size.ts";
 import { decodeCheckpoint, encodeCheckpoint } from "./checkpoint-file.ts";
 
-/** Bounds the files that a restore must read, when the changes are tiny beside the state. */
-const LONGEST_CHAIN = 500;
 /** Holds the latest checkpoint's number, so that its loss is noticed. */
 export const LATEST = "latest";
 const DRAFT = "draft";
@@ -16,8 +15,9 @@ export class JobFolder implements CheckpointStore {
   readonly #folder: string;
   readonly #warn: (message: string) => void;
   #number = 0;
-  /** The number and size of the latest whole checkpoint, and the size of the changes since. */
-  #base = { number: 0, bytes: 0, changeBytes: 0 };
+  /** The number of the latest whole checkpoint. */
+  #base = 0;
+  #chain = new ChainSize();
   /** Files below this number are gone. */
   #prunedTo = 0;
   #chainIsBroken = false;
@@ -28,8 +28,7 @@ export class JobFolder implements CheckpointStore {
   }
 
   get wantsWhole(): boolean {
-    const { number, bytes, changeBytes } = this.#base;
-    return this.#chainIsBroken || changeBytes >= bytes || this.#number - number >= LONGEST_CHAIN;
+    return this.#chainIsBroken || this.#chain.isWasteful;
   }
 
   async load(): Promise<Checkpoint[]> {
@@ -50,15 +49,16 @@ export class JobFolder implements CheckpointStore {
 
   /** The checkpoints that add up to number `last`, or the number of one among them that is damaged or missing. */
   async #chainTo(last: number): Promise<Checkpoint[] | number> {
-    const chain: Checkpoint[] = [];
-    let changeBytes = 0;
+    const files: { checkpoint: Checkpoint; bytes: number }[] = [];
     for (let number = last; ; number--) {
       const { checkpoint, bytes } = await readCheckpoint(this.#path(number));
-      if (checkpoint === undefined || checkpoint.lineage !== (chain[0] ?? checkpoint).lineage) return number;
-      chain.push(checkpoint);
-      this.#base = { number, bytes, changeBytes };
-      if (checkpoint.whole) return chain.reverse();
-      changeBytes += bytes;
+      if (checkpoint === undefined || checkpoint.lineage !== (files[0]?.checkpoint ?? checkpoint).lineage)
+        return number;
+      files.unshift({ checkpoint, bytes });
+      if (!checkpoint.whole) continue;
+      this.#base = number;
+      this.#chain = files.reduce((chain, file) => chain.add(file.checkpoint, file.bytes), new ChainSize());
+      return files.map((file) => file.checkpoint);
     }
   }
 
@@ -90,8 +90,7 @@ export class JobFolder implements CheckpointStore {
       await this.#writeDurably(this.#path(number), pieces);
       await writeFile(join(this.#folder, LATEST), String(number));
       // The checkpoint before this one stays restorable, in case this one is damaged.
-      for (; this.#prunedTo < this.#base.number; this.#prunedTo++)
-        await rm(this.#path(this.#prunedTo), { force: true });
+      for (; this.#prunedTo < this.#base; this.#prunedTo++) await rm(this.#path(this.#prunedTo), { force: true });
     } catch (failure) {
       await rm(join(this.#folder, DRAFT), { force: true }).catch(() => {});
       throw new JobError(`cannot write a checkpoint in ${this.#folder}: ${systemReason(failure)}`, {
@@ -99,9 +98,8 @@ export class JobFolder implements CheckpointStore {
       });
     }
     const bytes = pieces.reduce((sum, { length }) => sum + length, 0);
-    this.#base = checkpoint.whole
-      ? { number, bytes, changeBytes: 0 }
-      : { ...this.#base, changeBytes: this.#base.changeBytes + bytes };
+    if (checkpoint.whole) [this.#base, this.#chain] = [number, new ChainSize()];
+    this.#chain.add(checkpoint, bytes);
     this.#number = number;
     this.#chainIsBroken = false;
   }
