@@ -65,10 +65,12 @@ export interface CatalogView extends CatalogObjectBase {
   readonly fields: readonly Field[];
 }
 
+const declarations = new WeakMap<StoredTable, CatalogTable>();
+
 /** The table as its connector sees it: with no computed columns, and with any OPTIONS hints laid over its options. */
 export function storedTable(table: CatalogTable, hints: readonly SqlHint[] = []): StoredTable {
   const hinted = hints.flatMap(({ name, options }) => (name === "OPTIONS" ? options : []));
-  return withDeclaredStatistics({
+  const stored = withDeclaredStatistics({
     path: table.path,
     span: table.span,
     columns: table.columns.filter(({ expression }) => expression === undefined),
@@ -77,6 +79,13 @@ export function storedTable(table: CatalogTable, hints: readonly SqlHint[] = [])
     options: mergeOptions(table.options, hinted),
     statistics: table.statistics,
   });
+  declarations.set(stored, table);
+  return stored;
+}
+
+/** The declaration behind a table of a plan that has not been optimized. */
+export function declarationOf(table: StoredTable): CatalogTable | undefined {
+  return declarations.get(table);
 }
 
 /** The last value of a key wins. */

@@ -4,6 +4,7 @@ import { withNullability, type DataType } from "../../runtime/types/data-type.ts
 import type { UserFunction } from "../../templates/extensions/user-function.ts";
 import { expressionTooLarge, noSuchSignature, unknownScalarFunction } from "../diagnostics/catalogue/expressions.ts";
 import { unsupported } from "../diagnostics/diagnostic.ts";
+import { withOrigin } from "../plan/origins.ts";
 import type { RexCall, RexNode } from "../plan/rex-node.ts";
 import { bareName, sameType } from "../types/families.ts";
 import { callOf, emitterOf } from "./call.ts";
@@ -36,7 +37,11 @@ export function resolveCall(
   const { entry, types } = match;
   if (sizeOf(operands) > LARGEST_EXPRESSION) throw expressionTooLarge(span, LARGEST_EXPRESSION);
   const cast = operands.map((operand, index) => castTo(operand, at(types, index), span));
-  if ("expand" in entry) return entry.expand(cast, (other, parts) => resolveCall(other, parts, context), context);
+  if ("expand" in entry) {
+    const expansion = entry.expand(cast, (other, parts) => resolveCall(other, parts, context), context);
+    const isNew = expansion.kind === "Call" && !cast.includes(expansion);
+    return isNew ? withOrigin(expansion, { kind: "Shorthand", operator: entry.name, operands: cast }) : expansion;
+  }
   entry.check?.(cast, context);
   const type = typeof entry.returns === "function" ? entry.returns(cast) : entry.returns;
   return withNulls(entry, { kind: "Call", operator: entry.name, operands: cast, type, span, ...(user && { user }) });

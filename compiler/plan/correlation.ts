@@ -9,6 +9,20 @@ export function readsCorrelation(rel: RelNode, correlation: number): boolean {
   return correlationsOf(rel).has(correlation);
 }
 
+/** Whether the plan reads any outer row. */
+export function isCorrelated(rel: RelNode): boolean {
+  return correlationsOf(rel).size > 0;
+}
+
+/** The fields of that outer row which the plan reads. */
+export function correlatedFields(rel: RelNode, correlation: number): number[] {
+  const readers = new Set(readsCorrelation(rel, correlation) ? [rel] : []);
+  for (const reader of readers)
+    for (const input of inputsOf(reader)) if (readsCorrelation(input, correlation)) readers.add(input);
+  const refs = [...readers].flatMap(expressionsOf).flatMap(correlatedRefs);
+  return [...new Set(refs.filter((ref) => ref.correlation === correlation).map(({ index }) => index))];
+}
+
 /** Rewrites an expression over the left side of a `Correlate`, for use within its right side. */
 export function correlated(rex: RexNode, correlation: number): RexNode {
   return transform(rex, (part) => (part.kind === "InputRef" ? { ...part, kind: "CorrelatedRef", correlation } : part));

@@ -8,7 +8,7 @@ export function hasVariables(text: string): boolean {
 }
 
 /** Puts the environment's value in the place of each `${NAME}` in a table option. */
-export function expandVariables(text: string, { env }: Host): string {
+export function expandVariables(text: string, { env }: Pick<Host, "env">): string {
   return text.replace(VARIABLE, (_, name: string) => {
     const value = Object.hasOwn(env, name) ? env[name] : undefined;
     if (value !== undefined) return value;

@@ -4,6 +4,7 @@ import type { Span } from "../../diagnostics/span.ts";
 import { resolveCall } from "../../functions/resolve.ts";
 import type { AggregateCall } from "../../plan/aggregate-call.ts";
 import { aggregate } from "../../plan/aggregates.ts";
+import { withOrigin } from "../../plan/origins.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
 import type { RexNode } from "../../plan/rex-node.ts";
 import { inputRef, isCall } from "../../plan/rex.ts";
@@ -152,5 +153,6 @@ function grouping(call: SqlCall, keys: GroupKeys, groups: RelNode): RexNode {
     if (position === undefined) throw notAGroupKey(operand.span, name);
     return position;
   });
-  return valueBySet(keys.sets.map(groupingMask(positions)), groups, keys.count);
+  const mask = valueBySet(keys.sets.map(groupingMask(positions)), groups, keys.count);
+  return withOrigin(mask, { kind: "Grouping", keys: positions });
 }

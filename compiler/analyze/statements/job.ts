@@ -9,7 +9,7 @@ import { MINI_BATCH_ENABLED } from "./setting-keys.ts";
 export function job(roots: JobOperation["roots"], span: Span, session: Session): JobOperation {
   const tables = new Set(roots.flatMap((root) => (root.kind === "Sink" ? [root.table.path.join(".")] : [])));
   const name = session.settings.jobName ?? (tables.size > 0 ? `insert-into_${[...tables].join(",")}` : "query");
-  return { kind: "Job", name, roots, settings: jobSettings(session), span };
+  return { kind: "Job", name, roots, settings: jobSettings(session), configuration: session.configuration, span };
 }
 
 /** The settings for a job to run with. Only now can keys that must be set together be found wanting. */

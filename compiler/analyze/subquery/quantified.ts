@@ -4,6 +4,7 @@ import { notAllowedHere, subqueryWidth } from "../../diagnostics/catalogue/query
 import { castTo } from "../../functions/coerce.ts";
 import { resolveCall } from "../../functions/resolve.ts";
 import { correlated } from "../../plan/correlation.ts";
+import { withOrigin, type QuantifiedTest } from "../../plan/origins.ts";
 import type { RexNode } from "../../plan/rex-node.ts";
 import { and, inputRef, or, predicate, rexLiteral } from "../../plan/rex.ts";
 import type { SqlComparison, SqlQuantified } from "../../syntax/nodes/index.ts";
@@ -13,6 +14,9 @@ import { matches, possibleMatches, type Membership } from "./membership.ts";
 import { analyzeSubquery, hasRows, totalsOf } from "./subquery.ts";
 
 const UNKNOWN = rexLiteral(null, sql.BOOLEAN);
+
+const IN = { comparison: "=", quantifier: "SOME" } as const;
+const NOT_IN = { comparison: "<>", quantifier: "ALL" } as const;
 
 const OPPOSITES = { "=": "<>", "<>": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<" } as const;
 
@@ -34,7 +38,9 @@ export function filterByMembership(
 ): void {
   const membership = analyzeMembership(test, values, scope);
   const isMember = wanted !== asSome(test).negated;
-  for (const rows of [matches(membership), ...(isMember ? [] : possibleMatches(membership))])
+  const origin = testOf(isMember ? IN : NOT_IN, values, membership, scope);
+  const doubts = isMember ? [] : possibleMatches(membership).map((rows) => withOrigin(rows, { kind: "RestOfTest" }));
+  for (const rows of [withOrigin(matches(membership), origin), ...doubts])
     scope.plan.correlate(rows, isMember ? "semi" : "anti", scope.context.depth, test.span);
 }
 
@@ -53,7 +59,16 @@ export function quantifiedValue(test: SqlQuantified, values: readonly RexNode[],
     comparison === "="
       ? isMember(membership, values, scope)
       : holdsForSome(at(values, 0), comparison, membership, scope);
-  return negated ? predicate("NOT", some) : some;
+  return withOrigin(negated ? predicate("NOT", some) : some, testOf(test, values, membership, scope));
+}
+
+function testOf(
+  { comparison, quantifier }: Pick<SqlQuantified, "comparison" | "quantifier">,
+  values: readonly RexNode[],
+  { rows }: Membership,
+  { context }: Scope,
+): QuantifiedTest {
+  return { kind: "QuantifiedTest", comparison, quantifier, values, rows, correlation: context.depth };
 }
 
 function analyzeMembership({ query, span }: SqlQuantified, values: readonly RexNode[], scope: Scope): Membership {

@@ -63,7 +63,7 @@ function marker(rows: RelNode): RelNode {
   return distinct(project(rows, [TRUE], ["found"]));
 }
 
-function hasAtMostOneRow(rel: RelNode): boolean {
+export function hasAtMostOneRow(rel: RelNode): boolean {
   switch (rel.kind) {
     case "Project":
     case "Filter":

@@ -39,7 +39,8 @@ export function analyzeTable(statement: SqlAnalyzeTable, session: Session): JobO
     statistics: { file: settings.statisticsFile, columns: names.map(({ text }) => text) },
     span,
   };
-  return { kind: "Job", name: `analyze_${table.path.join(".")}`, roots: [sink], settings, span };
+  const { configuration } = session;
+  return { kind: "Job", name: `analyze_${table.path.join(".")}`, roots: [sink], settings, configuration, span };
 }
 
 function countingQuery({ table, span }: SqlAnalyzeTable, columns: readonly SqlName[]): SqlSelect {

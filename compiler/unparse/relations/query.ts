@@ -1,0 +1,86 @@
+// From a logical plan, as analysis leaves it, to a SELECT.
+import type { Settings } from "../../catalog/settings.ts";
+import { isCorrelated } from "../../plan/correlation.ts";
+import { consumersOf } from "../../plan/dag.ts";
+import type { RelNode } from "../../plan/rel-node.ts";
+import type { Context } from "../context.ts";
+import { tableRead } from "../declarations/table-read.ts";
+import { columnNames, nested, selectAll, type NamedSource, type Select } from "../text/select.ts";
+import { aggregate, windowAggregate } from "./grouping.ts";
+import { join, temporalJoin, unnest } from "./joins.ts";
+import { match } from "./match.ts";
+import { over } from "./over.ts";
+import { filter, project, setOperation, sort, union, values } from "./simple.ts";
+import { correlate } from "./subqueries.ts";
+import { windowTable } from "./window-function.ts";
+
+export interface Surroundings extends Pick<Context, "appends" | "declared"> {
+  readonly mode: Settings["mode"];
+}
+
+/** The context for one statement. What has a name and is read twice goes into its WITH clause. */
+export function contextFor(root: RelNode, surroundings: Surroundings): Context {
+  const consumers = consumersOf([root]);
+  const common = new Map<RelNode, NamedSource>();
+  const input = (rel: RelNode, context: Context): Select => {
+    if (rel.label === undefined || tableRead(rel)) return query(rel, context);
+    const name = givenName(rel);
+    if ((consumers.get(rel)?.length ?? 0) < 2 || isCorrelated(rel))
+      return name === undefined ? query(rel, context) : nested(query(rel, context), name);
+    const source = common.get(rel) ?? { kind: "Common", name: name ?? "shared", select: query(rel, context) };
+    common.set(rel, source);
+    const names = namesOf(rel);
+    return { ...selectAll({ source, alias: source.name, columns: columnNames(names) }), names };
+  };
+  return { ...surroundings, outer: new Map(), query, input };
+}
+
+/** A table program numbers the tables that it has not named. */
+export function givenName({ label }: RelNode): string | undefined {
+  return label === undefined || /^\d+$/.test(label) ? undefined : label;
+}
+
+function query(rel: RelNode, context: Context): Select {
+  return { ...(tableRead(rel) ? selectAll(context.declared(rel)) : byKind(rel, context)), names: namesOf(rel) };
+}
+
+function namesOf({ fields }: RelNode): string[] {
+  return fields.map(({ name }) => name);
+}
+
+function byKind(rel: RelNode, context: Context): Select {
+  switch (rel.kind) {
+    case "Values":
+      return values(rel, context);
+    case "Filter":
+      return filter(rel, context);
+    case "Project":
+      return project(rel, context);
+    case "Sort":
+      return sort(rel, context);
+    case "Union":
+      return union(rel, "UNION ALL", context);
+    case "SetOperation":
+      return setOperation(rel, context);
+    case "Join":
+      return join(rel, context);
+    case "TemporalJoin":
+      return temporalJoin(rel, context);
+    case "Unnest":
+      return unnest(rel, context);
+    case "Correlate":
+      return correlate(rel, context);
+    case "Aggregate":
+      return aggregate(rel, context);
+    case "WindowAggregate":
+      return windowAggregate(rel, context);
+    case "WindowTable":
+      return windowTable(rel, context);
+    case "Over":
+      return over(rel, context);
+    case "Match":
+      return match(rel, context);
+    default:
+      throw new TypeError(`analysis puts no ${rel.kind} here`);
+  }
+}

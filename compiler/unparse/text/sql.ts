@@ -1,0 +1,94 @@
+// Pieces of SQL. Columns and subqueries stay symbolic until they are printed, when the tables around them are known.
+import type { Select, Table } from "./select.ts";
+
+/** From the loosest to the tightest. */
+export const LEVEL = { or: 1, and: 2, not: 3, comparison: 4, sum: 5, product: 6, sign: 7, atom: 8 } as const;
+
+/** What a piece holds that decides where it may go. `key` is a key of its own SELECT's grouping sets. */
+export type Trait = "column" | "outer" | "subquery" | "aggregate" | "over" | "volatile" | "key";
+
+export interface Sql {
+  readonly kind: "Sql";
+  readonly level: number;
+  readonly parts: readonly Part[];
+  readonly traits: ReadonlySet<Trait>;
+  /** The number of pieces in it, with a subquery as one. */
+  readonly size: number;
+}
+
+/** A string is printed as it is, so users' text must have been through `quoting.ts`. */
+export type Part = string | Sql | ColumnRef | Subquery;
+
+export interface ColumnRef {
+  readonly kind: "Column";
+  readonly table: Table;
+  readonly index: number;
+  /** Whether it needs its table's name even where there is only one table. */
+  readonly qualified: boolean;
+}
+
+export interface Subquery {
+  readonly kind: "Subquery";
+  /** It is asked only if the subquery is printed. */
+  readonly select: () => Select;
+  /** After EXISTS, no column does. */
+  readonly columnsMatter: boolean;
+}
+
+function sequence(parts: readonly Part[], level: number, own: readonly Trait[] = []): Sql {
+  const inner = parts.filter((part) => typeof part !== "string" && part.kind === "Sql");
+  const traits = new Set([...own, ...inner.flatMap((part) => [...part.traits])]);
+  return { kind: "Sql", level, parts, traits, size: inner.reduce((sum, { size }) => sum + size, 1) };
+}
+
+/** A piece that needs no parentheses anywhere, unless `loose` says otherwise. */
+export function sql(texts: TemplateStringsArray, ...values: readonly (string | Sql)[]): Sql {
+  return sequence(
+    texts.flatMap((text, index) => [text, values[index] ?? ""]),
+    LEVEL.atom,
+  );
+}
+
+export function loose(level: number, piece: Sql): Sql {
+  return { ...piece, level };
+}
+
+export function having(trait: Trait, piece: Sql): Sql {
+  return { ...piece, traits: new Set([...piece.traits, trait]) };
+}
+
+export function holds(piece: Sql, ...traits: readonly Trait[]): boolean {
+  return traits.some((trait) => piece.traits.has(trait));
+}
+
+export function isConstant(piece: Sql): boolean {
+  return piece.traits.size === 0;
+}
+
+/** The piece, in parentheses if it binds less tightly than `level`. */
+export function binding(level: number, piece: Sql): Sql {
+  return piece.level >= level ? piece : sql`(${piece})`;
+}
+
+export function list(pieces: readonly (string | Sql)[], separator = ", "): Sql {
+  return sequence(
+    pieces.flatMap((piece, index) => (index === 0 ? [piece] : [separator, piece])),
+    LEVEL.atom,
+  );
+}
+
+export function call(name: string, operands: readonly (string | Sql)[]): Sql {
+  return sql`${name}(${list(operands)})`;
+}
+
+export function column(table: Table, index: number, qualified = false): Sql {
+  return sequence([{ kind: "Column", table, index, qualified }], LEVEL.atom, ["column"]);
+}
+
+export function asColumn({ parts: [only, second] }: Sql): ColumnRef | undefined {
+  return second === undefined && typeof only === "object" && only.kind === "Column" ? only : undefined;
+}
+
+export function subquery(select: () => Select, columnsMatter = true): Sql {
+  return sequence([{ kind: "Subquery", select, columnsMatter }], LEVEL.atom, ["subquery"]);
+}
