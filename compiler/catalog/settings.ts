@@ -19,6 +19,12 @@ export interface Settings {
   readonly optionalRules: boolean;
   /** The batch operators that the planner must avoid if it can, such as `HashJoin`. */
   readonly disabledOperators: readonly string[];
+  /** Whether an aggregate gets a local phase before its Exchange, where it can have one. */
+  readonly aggregatePhases: "auto" | "one_phase" | "two_phase";
+  /** Among how many groups the distinct values of one key are shared out. `undefined` leaves them together. */
+  readonly distinctBuckets: number | undefined;
+  /** The most bytes that a join's input may be estimated at, and still be copied to every thread. */
+  readonly broadcastBytes: number;
   readonly notNullEnforcer: "error" | "drop";
   readonly lengthEnforcer: "ignore" | "trim_pad" | "error";
   readonly upsertMaterialize: "auto" | "none" | "force";
@@ -43,6 +49,9 @@ export const DEFAULT_SETTINGS: Settings = {
   joinReorder: undefined,
   optionalRules: true,
   disabledOperators: [],
+  aggregatePhases: "auto",
+  distinctBuckets: undefined,
+  broadcastBytes: Infinity,
   notNullEnforcer: "error",
   lengthEnforcer: "ignore",
   upsertMaterialize: "auto",

@@ -23,6 +23,7 @@ function ignoresOrder({ rel }: ExecNode): boolean {
     case "Values":
     case "Union":
     case "WatermarkAssigner":
+    case "LocalAggregate":
     case "Collect":
       return true;
     case "TableScan":

@@ -31,6 +31,9 @@ export interface Condition {
 /** The nodes that hold no rows, and add fields to their input's. */
 const APPENDING: ReadonlySet<RelKind> = new Set<RelKind>(["WindowAssigner", "LookupJoin", "Unnest"]);
 
+/** The nodes that make no difference to any state after them. */
+const UNSEEN: ReadonlySet<RelKind> = new Set<RelKind>(["WatermarkAssigner", "DropUpdateBefore", "LocalSortLimit"]);
+
 export function lineageOf(rel: RelNode, inputs: readonly Lineage[], timeZone: string): Lineage {
   if (rel.kind === "TableScan") {
     const rows = hash(rel.table.path);
@@ -40,7 +43,8 @@ export function lineageOf(rel: RelNode, inputs: readonly Lineage[], timeZone: st
       filters: [],
     };
   }
-  if (rel.kind === "WatermarkAssigner" || rel.kind === "DropUpdateBefore") return at(inputs, 0);
+  if (UNSEEN.has(rel.kind)) return at(inputs, 0);
+  if (rel.kind === "LocalAggregate") return { ...at(inputs, 0), fields: [...at(inputs, 0).fields, "folded"] };
   if (rel.kind === "Calc") return calcLineage(rel, at(inputs, 0), timeZone);
   const description = describeNode(
     rel,

@@ -21,6 +21,7 @@ const STATELESS: ReadonlySet<RelKind> = new Set<RelKind>([
   "Sink",
   "Collect",
   "DropUpdateBefore",
+  "LocalAggregate",
 ]);
 
 export function holdsState({ rel }: ExecNode): boolean {

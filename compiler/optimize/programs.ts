@@ -17,6 +17,7 @@ import { orderJoins } from "./joins/order.ts";
 import type { Pass, Phase } from "./phase.ts";
 import { BATCH_IMPLEMENTATIONS } from "./physical/batch.ts";
 import { COMMON_IMPLEMENTATIONS } from "./physical/common.ts";
+import { aggregateLocally, sortLimitLocally } from "./physical/local-phases.ts";
 import { STREAM_IMPLEMENTATIONS } from "./physical/stream.ts";
 import { pruneColumns } from "./pruning/prune.ts";
 import { optional, type RuleSet } from "./rule.ts";
@@ -51,6 +52,7 @@ import {
 import { rankFunctionOf, recogniseTopN } from "./rules/ranking.ts";
 import { expandMultisetOperation, expandSetOperation, flattenUnions } from "./rules/set-operations.ts";
 import { mergeLimitIntoSort, pushLimitPastProject } from "./rules/sorts.ts";
+import { splitDistinct } from "./rules/split-distinct.ts";
 import { removeWatermark } from "./rules/watermarks.ts";
 import { hintScans } from "./scan-hints.ts";
 import { shareSubgraphs } from "./share.ts";
@@ -97,7 +99,7 @@ function needsItsFilter(rel: RelNode): boolean {
 }
 
 /** From the plan as it was written to the one whose implementations are compared. */
-function logicalPhases(expansions: RuleSet): Phase[] {
+function logicalPhases(expansions: RuleSet, splits: readonly Phase[] = []): Phase[] {
   const allExpansions = extended<RuleSet>({ expandSetOperation, expandMultisetOperation }, (each) => each.expansions);
   const recognitions = extended<RuleSet>({ recogniseTopN }, (each) => each.recognitions);
   return [
@@ -109,6 +111,7 @@ function logicalPhases(expansions: RuleSet): Phase[] {
     { name: "infer predicates", run: once({ inferFromDisjunctions, inferFromEqualities }), optional: true },
     { name: "filter shared blocks", run: filterSharedBlocks, optional: true },
     { name: "push predicates again", run: pushPredicates },
+    ...splits,
     { name: "make calcs", run: hep({ ...CALC_RULES, ...optional({ removeAggregateOnKey, pushJoinBelowCrossJoin }) }) },
     { name: "order joins", run: orderJoins, optional: true },
     { name: "find join keys", run: hep({ ...optional({ splitJoinOnOr }), projectJoinKeys }) },
@@ -123,6 +126,7 @@ function physicalPhases(implement: Pass): Phase[] {
     { name: "implement", run: implement },
     { name: "tidy", run: hep({ removeIdentityCalc, ...optional({ mergeCalcs }) }) },
     { name: "share exchanges", run: shareSubgraphs },
+    { name: "add local phases", run: hep({ aggregateLocally, sortLimitLocally }), optional: true },
     { name: "hint scans", run: hintScans, optional: true },
   ];
 }
@@ -142,7 +146,7 @@ const implementBatch = volcano({
 export const PROGRAMS: Readonly<Record<Settings["mode"], readonly Phase[]>> = {
   streaming: [
     { name: "normalize changelogs", run: normalizeChangelogs },
-    ...logicalPhases({}),
+    ...logicalPhases({}, [{ name: "split distinct", run: once({ splitDistinct }), optional: true }]),
     ...physicalPhases(implementStream),
     { name: "infer changelog modes", run: inferChangelogModes },
   ],

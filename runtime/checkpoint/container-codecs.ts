@@ -1,9 +1,11 @@
 // Each container is stored as the list of what it holds.
 import { HashTable } from "../state/hash-table.ts";
+import { IntegerMarks } from "../state/integer-marks.ts";
 import type { Comparator, KeyType } from "../state/key-type.ts";
 import { OrderedBag } from "../state/ordered-bag.ts";
 import { SortedCounts } from "../state/sorted-counts.ts";
 import { SortedList } from "../state/sorted-list.ts";
+import type { Exact } from "../types/sql-value.ts";
 import { convertedCodec, listCodec, pairCodec, plainCodec, type Codec } from "./codec.ts";
 
 function containerCodec<Container extends Iterable<Item>, Item>(
@@ -29,6 +31,25 @@ export function tableCodec<Key, Value>(
     () => new HashTable<Key, Value>(keyType),
     (table, entry) => table.set(...entry),
   );
+}
+
+/** The stored form is that of a table from each value to its bits. */
+export function marksCodec<Value extends Exact>(): Codec<IntegerMarks<Value>> {
+  return {
+    schema: listCodec(pairCodec(plainCodec(), plainCodec())).schema,
+    write(marks, encoder) {
+      encoder.number(marks.size);
+      marks.forEach((value, bits) => {
+        encoder.value(value);
+        encoder.number(bits);
+      });
+    },
+    read(decoder) {
+      const marks = new IntegerMarks<Value>();
+      for (let left = decoder.number(); left > 0; left--) marks.mark(decoder.value() as Value, decoder.number());
+      return marks;
+    },
+  };
 }
 
 export function sortedListCodec<Item>(

@@ -8,5 +8,5 @@ export {
   unstoredCodec,
   type Codec,
 } from "./codec.ts";
-export { orderedBagCodec, sortedCountsCodec, sortedListCodec, tableCodec } from "./container-codecs.ts";
+export { marksCodec, orderedBagCodec, sortedCountsCodec, sortedListCodec, tableCodec } from "./container-codecs.ts";
 export { operatorState } from "./operator-state.ts";

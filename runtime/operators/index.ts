@@ -13,6 +13,7 @@ export {
 } from "./statistics.ts";
 export { partitionPoint, stepperAmong, tileOf } from "./places.ts";
 export { FirstRows, rowBuffer, whenInputEnds } from "./batch.ts";
+export { HotGroups, unfold } from "./hot-groups.ts";
 export { MiniBatch } from "./mini-batch.ts";
 export { rowAt, rowsBetween, rowsMissingFrom } from "./ranked-rows.ts";
 export { SlidingFold } from "./sliding-fold.ts";

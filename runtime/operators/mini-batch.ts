@@ -23,7 +23,7 @@ export class MiniBatch<Item> {
     this.context = context;
     this.limits = limits;
     this.publish = publish;
-    context.on({ advance: () => (this.isDue() ? this.flush(true) : undefined), flush: () => void this.flush(false) });
+    context.on({ advance: () => (this.isDue() ? this.flush(true) : undefined), flush: () => this.publishAll() });
   }
 
   /** Takes an item at its first change in this batch. */
@@ -35,7 +35,16 @@ export class MiniBatch<Item> {
 
   /** After each row that changed an item. */
   count(): void {
-    if (++this.rows >= this.limits.size) this.flush(false);
+    if (++this.rows >= this.limits.size) this.publishAll();
+  }
+
+  /** Counts rows that came as one. The batch still ends only in `count`. */
+  include(rows: number): void {
+    this.rows += rows;
+  }
+
+  publishAll(): void {
+    this.flush(false);
   }
 
   private isDue(): boolean {

@@ -2,7 +2,7 @@
 import { notNull } from "../../runtime/types/data-type.ts";
 import { block, property, type Code } from "../code/index.ts";
 import { namer, variableHint } from "../code/names.ts";
-import { record, type Slot, type Stored } from "../keys/stored.ts";
+import { record, type Creatable, type Slot, type Stored } from "../keys/stored.ts";
 import type { Formula } from "../operators/computation.ts";
 import type { TypedCode } from "../rows/row-shape.ts";
 import type { Accumulator } from "./accumulator.ts";
@@ -17,11 +17,14 @@ export interface CallSpec {
   /** Gives a plain boolean. */
   readonly filter: Formula | undefined;
   readonly distinct: boolean;
+  readonly takesAnyOrder: boolean;
 }
 
 export interface AggregationOptions {
   /** What the object is, for its interface to be named after. */
   readonly name: string;
+  /** The same for `partial`. */
+  readonly partialName?: string;
   readonly retracts: boolean;
   /** The operator's own properties of the same object. They keep their names. */
   readonly extra?: readonly Slot[];
@@ -31,6 +34,8 @@ export interface AggregationOptions {
 export interface Aggregation extends Stored {
   /** An expression: a new object that has seen no rows. */
   readonly create: Code;
+  /** An object with the calls' slots and no extra ones, which `add` and `merge` take too. */
+  readonly partial: Creatable;
   add(state: Code, inputs: readonly TypedCode[]): Code;
   /** Only if it was made with `retracts`. */
   retract(state: Code, inputs: readonly TypedCode[]): Code;
@@ -54,14 +59,15 @@ export function aggregation(calls: readonly CallSpec[], options: AggregationOpti
     ).map(plainFeed),
     ...distinctGroups(members, retracts).map((group) => distinctFeed(group, retracts, nameSlot)),
   ];
-  const slots = [...extra, ...members.flatMap((member) => member.slots), ...feeds.flatMap((feed) => feed.slots)];
-  const { type, codec, initial } = record(options.name, slots);
+  const slots = [...members.flatMap((member) => member.slots), ...feeds.flatMap((feed) => feed.slots)];
+  const { type, codec, initial } = record(options.name, [...extra, ...slots]);
   const change = (direction: "add" | "retract", state: Code, inputs: readonly TypedCode[]): Code =>
     stepOver(inputs, (step) => feeds.map((feed) => feed.change(direction, state, step)));
   return {
     type,
     codec,
     create: initial,
+    partial: record(options.partialName ?? options.name, slots),
     add: (state, inputs) => change("add", state, inputs),
     retract: (state, inputs) => change("retract", state, inputs),
     merge: (into, from) => block`${feeds.map((feed) => feed.merge(into, from))}`,

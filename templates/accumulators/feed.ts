@@ -24,6 +24,7 @@ export interface Member {
   readonly valueTypes: readonly DataType[];
   readonly filter: Formula | undefined;
   readonly distinct: boolean;
+  readonly takesAnyOrder: boolean;
   readonly seesNulls: boolean;
   readonly slots: readonly Slot[];
   stateIn(object: Code): State<string>;

@@ -4,10 +4,10 @@ import { block, code, type Code } from "../code/index.ts";
 import { declareState, type RowKey } from "../keys/key.ts";
 import { operatorFunction, type OperatorSpec } from "../operators/operator-function.ts";
 import { atEnd, PAUSE } from "../operators/send-changes.ts";
-import { buildRow, readFields, type Edge } from "../rows/row-shape.ts";
+import { buildRow, readFields } from "../rows/row-shape.ts";
+import { intake, type IntakeSpec } from "./local-aggregate.ts";
 
-export interface BatchAggregateSpec extends OperatorSpec {
-  readonly input: Edge;
+export interface BatchAggregateSpec extends OperatorSpec, IntakeSpec {
   readonly key: RowKey;
   readonly calls: Aggregation;
 }
@@ -16,6 +16,7 @@ const [ROW, GROUP] = [code`row`, code`group`];
 
 export function hashAggregate(spec: BatchAggregateSpec): Code {
   const { input, key, calls } = spec;
+  const { declarations, add } = intake(spec, calls);
   return operatorFunction(
     spec,
     [input],
@@ -25,6 +26,7 @@ export function hashAggregate(spec: BatchAggregateSpec): Code {
         ${PAUSE}
       }
       groups.clear();`)}
+    ${declarations}
     return (row) => {
       const key = ${key.of(ROW)};
       let group = groups.get(key);
@@ -32,7 +34,7 @@ export function hashAggregate(spec: BatchAggregateSpec): Code {
         group = ${calls.create};
         groups.set(key, group);
       }
-      ${calls.add(GROUP, readFields(input.row, ROW))}
+      ${add}
     };`,
   );
 }
@@ -65,13 +67,15 @@ export function sortAggregate(spec: BatchAggregateSpec): Code {
 /** With no keys there is one group, even for no rows. */
 export function globalAggregate(spec: BatchAggregateSpec): Code {
   const { input, calls } = spec;
+  const { declarations, add } = intake(spec, calls);
   return operatorFunction(
     spec,
     [input],
     block`const group: ${calls.type} = ${calls.create};
     ${atEnd(sendGroup(spec, code`null`))}
+    ${declarations}
     return (row) => {
-      ${calls.add(GROUP, readFields(input.row, ROW))}
+      ${add}
     };`,
   );
 }

@@ -16,9 +16,9 @@ import {
   type MiniBatchSpec,
 } from "../operators/send-changes.ts";
 import { buildRow, readFields, type Edge } from "../rows/row-shape.ts";
+import { intake, type IntakeSpec } from "./local-aggregate.ts";
 
-export interface GroupAggregateSpec extends ChangingSpec {
-  readonly input: Edge;
+export interface GroupAggregateSpec extends ChangingSpec, IntakeSpec {
   readonly key: RowKey;
   readonly miniBatch: MiniBatchSpec | undefined;
   /** The calls, in an object that also has the operator's own slots. */
@@ -31,6 +31,7 @@ export function groupAggregate(spec: GroupAggregateSpec): Code {
   const { input, key, miniBatch } = spec;
   const calls = spec.aggregation(ownSlots(spec));
   const fields = readFields(input.row, ROW);
+  const { declarations, add } = intake(spec, calls, miniBatch && ((rows) => block`batch.include(${rows} - 1);`));
   const accumulate = input.updating
     ? block`if (${IS_RETRACTION}) {
         if (group.rows === 0) return;
@@ -38,15 +39,16 @@ export function groupAggregate(spec: GroupAggregateSpec): Code {
         ${calls.retract(GROUP, fields)}
       } else {
         group.rows++;
-        ${calls.add(GROUP, fields)}
+        ${add}
       }`
-    : calls.add(GROUP, fields);
+    : add;
   return operatorFunction(
     spec,
     [input],
     block`const groups = ${declareState("groups", key, calls)};
     ${publishGroup(spec, calls)}
     ${miniBatch && declareBatch(miniBatch)}
+    ${declarations}
     return (${rowParameters(input)}) => {
       const key = ${key.of(ROW)};
       let group = groups.get(key);

@@ -80,6 +80,14 @@ export function tableOf(key: Hashable, value: Stored): Creatable {
   };
 }
 
+export function integerMarksOf({ type }: Stored): Creatable {
+  return {
+    type: block`${runtime("IntegerMarks")}<${type}>`,
+    codec: block`${runtime("marksCodec")}<${type}>()`,
+    initial: block`new ${runtime("IntegerMarks")}<${type}>()`,
+  };
+}
+
 export function sortedListOf(item: Stored, compare: Code): Creatable {
   return sorted(runtime("SortedList"), runtime("sortedListCodec"), item, [compare]);
 }

@@ -28,16 +28,25 @@ export function fullSort(spec: SortSpec): Code {
 }
 
 export function sortLimit(spec: SortSpec, offset: number, fetch: number): Code {
-  const { input, compare } = spec;
+  return operatorFunction(spec, [spec.input], firstRows(spec, offset, fetch));
+}
+
+/** Before an Exchange. With one copy there is nothing to gain. */
+export function localSortLimit(spec: SortSpec, fetch: number): Code {
   return operatorFunction(
     spec,
-    [input],
-    block`const first = new ${runtime("FirstRows")}(${CONTEXT}, ${offset + fetch}, ${compare});
+    [spec.input],
+    block`if (${CONTEXT}.share.count === 1) return next;
+    ${firstRows(spec, 0, fetch)}`,
+  );
+}
+
+function firstRows({ input, compare }: SortSpec, offset: number, fetch: number): Code {
+  return block`const first = new ${runtime("FirstRows")}(${CONTEXT}, ${offset + fetch}, ${compare});
     ${atEnd(sendAll(offset > 0 ? code`first.drain().slice(${offset})` : code`first.drain()`))}
     return (row) => {
       if (first.admits(row)) first.add(${retainRow(input.row, ROW)});
-    };`,
-  );
+    };`;
 }
 
 function sendAll(rows: Code): Code {

@@ -15,6 +15,8 @@ export interface Context {
   readonly commonTables: CommonTables | undefined;
   /** What the innermost SELECT's STATE_TTL hints say. */
   readonly stateTtls: StateTtls;
+  /** The tables that its BROADCAST hints name. */
+  readonly broadcasts: readonly string[];
   /** The scope of the enclosing query, in a subquery or a lateral table. */
   readonly outer: Scope | undefined;
   /** The number of enclosing scopes. It is also the id of a `Correlate` at this level, so ids never clash. */

@@ -18,7 +18,7 @@ import { analyzeCondition } from "../expression/expression.ts";
 import { Namespace } from "../expression/namespace.ts";
 import { hasSubquery } from "../expression/walk.ts";
 import { applyCondition } from "../query/condition.ts";
-import { stateTtlFor } from "../query/hints.ts";
+import { broadcastSide, stateTtlFor } from "../query/hints.ts";
 import { correlatedJoin, outerJoinWithSubqueries, type JoinType } from "./correlated-join.ts";
 import { aliased, scopeOf, unaliased, type AnalyzeFrom, type Relation } from "./relation.ts";
 import { analyzeTable } from "./table.ts";
@@ -74,15 +74,16 @@ function analyzeRight(
   const { rel, namespace } = analyzeFrom(clause.right, isLateral ? within(scopeOf(left, context, "FROM")) : context);
   const isCorrelated = isLateral && readsCorrelation(rel, context.depth);
   const stateTtl = stateTtlFor([left.namespace, namespace], context.stateTtls);
+  const broadcast = broadcastSide(left.namespace, namespace, context.broadcasts);
   if (isCorrelated) leftDriven(joinType, clause, "a LATERAL subquery that reads the left side");
   return {
     rel,
-    product: join(left.rel, rel, "inner", TRUE),
+    product: { ...join(left.rel, rel, "inner", TRUE), broadcast },
     namespace: namespace.shifted(left.rel.fields.length),
     joinOn: (condition) =>
       isCorrelated
         ? correlatedJoin(left.rel, rel, joinType === "left" ? "left" : "inner", condition, context.depth, clause.span)
-        : { ...join(left.rel, rel, joinType, condition, clause.span), stateTtl },
+        : { ...join(left.rel, rel, joinType, condition, clause.span), stateTtl, broadcast },
   };
 }
 

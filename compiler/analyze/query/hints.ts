@@ -1,10 +1,11 @@
 import { parseDuration } from "../../../runtime/job/duration.ts";
 import { ignoredHint, invalidStateTtl, unknownHintedTable } from "../../diagnostics/catalogue/query.ts";
 import type { Warn } from "../../diagnostics/diagnostic.ts";
+import type { Join } from "../../plan/logical/relational.ts";
 import type { SqlHint } from "../../syntax/nodes/index.ts";
 import type { Namespace } from "../expression/namespace.ts";
 
-/** These choose among ways to get one result, which is the optimizer's business. */
+/** These choose among ways to get one result, which is the optimizer's business. Only BROADCAST sways it. */
 const JOIN_STRATEGIES = new Set(["BROADCAST", "SHUFFLE_HASH", "SHUFFLE_MERGE", "NEST_LOOP"]);
 
 /** How many milliseconds the state of each table's rows lasts, by the name that FROM gives the table. */
@@ -37,4 +38,16 @@ export function checkHintedTables(hints: readonly SqlHint[], { tables }: Namespa
 export function stateTtlFor(inputs: readonly Namespace[], ttls: StateTtls): (number | undefined)[] | undefined {
   const found = inputs.map(({ tables: [table, other] }) => (other ? undefined : ttls.get(table?.path.at(-1) ?? "")));
   return found.some((ttl) => ttl !== undefined) ? found : undefined;
+}
+
+/** The names of the tables that are to be copied to every thread. */
+export function broadcastsOf(hints: readonly SqlHint[]): readonly string[] {
+  return hints.flatMap(({ name, values }) => (name === "BROADCAST" ? values : []));
+}
+
+/** Of two sides that are both named, the one that is named first. */
+export function broadcastSide(left: Namespace, right: Namespace, names: readonly string[]): Join["broadcast"] {
+  const is = ({ tables: [table, other] }: Namespace, name: string): boolean => !other && table?.path.at(-1) === name;
+  const name = names.find((each) => is(left, each) || is(right, each));
+  return name === undefined ? undefined : is(left, name) ? "left" : "right";
 }

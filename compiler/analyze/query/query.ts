@@ -38,6 +38,7 @@ function rootContext(session: Session): Context {
     dependencies: new Set(),
     commonTables: undefined,
     stateTtls: new Map(),
+    broadcasts: [],
     outer: undefined,
     depth: 0,
     analyzeNested: (query, context) => analyze(query, context, false),

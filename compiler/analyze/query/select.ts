@@ -11,7 +11,7 @@ import { rowScope, type Scope } from "../expression/scope.ts";
 import { analyzeFrom } from "../from/from.ts";
 import { applyCondition } from "./condition.ts";
 import { applyGrouping } from "./grouping.ts";
-import { checkHintedTables, stateTtlFor, stateTtlsOf, warnOfIgnoredHints } from "./hints.ts";
+import { broadcastsOf, checkHintedTables, stateTtlFor, stateTtlsOf, warnOfIgnoredHints } from "./hints.ts";
 import { orderKeys, sorted, sortedDistinct, type Ordering } from "./order-by.ts";
 import { applyWindows } from "./over.ts";
 import { Projection } from "./projection.ts";
@@ -53,7 +53,7 @@ export function analyzeSelect(select: SqlSelect, ordering: Ordering | undefined,
 
 function fromScope({ from, items, hints }: SqlSelect, around: Context): Scope {
   warnOfIgnoredHints(hints, "STATE_TTL", around.session.warn);
-  const context = { ...around, stateTtls: stateTtlsOf(hints) };
+  const context = { ...around, stateTtls: stateTtlsOf(hints), broadcasts: broadcastsOf(hints) };
   const { rel, namespace } = from ? analyzeFrom(from, context) : { rel: ONE_ROW, namespace: Namespace.of([]) };
   checkHintedTables(hints, namespace);
   const aliases = items.flatMap((item) => (item.kind === "SelectItem" && item.alias ? [item.alias.text] : []));

@@ -5,6 +5,8 @@ import { BOOLEAN, DURATION, integerFrom, NAME, oneOf, TEXT, type OptionKind } fr
 
 export const MINI_BATCH_ENABLED = "table.exec.mini-batch.enabled";
 
+const DEFAULT_BUCKETS = 1024;
+
 const TIME_ZONE: OptionKind<string> = {
   expected: "a region such as 'Europe/Berlin', 'UTC', or an offset such as 'GMT+02:00'",
   parse: (text) => (text === "default" || findTimeZone(text) ? text : undefined),
@@ -42,6 +44,7 @@ export function readSettings(read: ReadSetting): Settings {
   const timeZone = read("table.local-time-zone", TIME_ZONE);
   const size = read("table.exec.mini-batch.size", integerFrom(1));
   const latencyMillis = read("table.exec.mini-batch.allow-latency", DURATION);
+  const buckets = read("table.optimizer.distinct-agg.split.bucket-num", integerFrom(1)) ?? DEFAULT_BUCKETS;
   return {
     mode: read("execution.runtime-mode", oneOf("streaming", "batch")) ?? defaults.mode,
     timeZone: timeZone === "default" ? undefined : timeZone,
@@ -53,6 +56,10 @@ export function readSettings(read: ReadSetting): Settings {
     joinReorder: read("table.optimizer.join-reorder-enabled", BOOLEAN),
     optionalRules: read("sqlc.optimizer.optional-rules", BOOLEAN) ?? defaults.optionalRules,
     disabledOperators: read("table.exec.disabled-operators", OPERATORS) ?? defaults.disabledOperators,
+    aggregatePhases:
+      read("table.optimizer.agg-phase-strategy", oneOf("auto", "one_phase", "two_phase")) ?? defaults.aggregatePhases,
+    distinctBuckets: read("table.optimizer.distinct-agg.split.enabled", BOOLEAN) ? buckets : undefined,
+    broadcastBytes: read("table.optimizer.join.broadcast-threshold", integerFrom(-1)) ?? defaults.broadcastBytes,
     notNullEnforcer: read("table.exec.sink.not-null-enforcer", oneOf("error", "drop")) ?? defaults.notNullEnforcer,
     lengthEnforcer:
       read("table.exec.sink.type-length-enforcer", oneOf("ignore", "trim_pad", "error")) ?? defaults.lengthEnforcer,
@@ -134,8 +141,8 @@ export const HARMLESS_KEYS: readonly string[] = [
   ...under("table.exec", "operator-fusion-codegen rank resource simplify-operator-name-enabled sort spill-compression"),
   ...under("table.exec", "sink.keyed-shuffle sink.rowtime-inserter uid unbounded-over window-agg"),
   ...under("table.exec.emit", "early-fire.delay late-fire.delay"),
-  ...under("table.optimizer", "adaptive-broadcast-join agg-phase-strategy bushy-join-reorder-threshold delta-join"),
-  ...under("table.optimizer", "distinct-agg dynamic-filtering incremental-agg-enabled join multi-join runtime-filter"),
+  ...under("table.optimizer", "adaptive-broadcast-join bushy-join-reorder-threshold delta-join"),
+  ...under("table.optimizer", "dynamic-filtering incremental-agg-enabled join multi-join runtime-filter"),
   ...under("table.optimizer", "multiple-input-enabled reuse-optimize-block-with-digest-enabled reuse-sink-enabled"),
   ...under("table.optimizer", "reuse-source-enabled reuse-sub-plan-enabled skewed-join-optimization source sql2rel"),
   ...under("table.optimizer", "union-all-as-breakpoint-enabled"),

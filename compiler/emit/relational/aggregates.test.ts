@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import {
   BATCH,
   compareNullable,
@@ -11,6 +11,8 @@ import {
   TableChecker,
 } from "../../../fixtures/support/random-tables.ts";
 import { runSql } from "../../../fixtures/support/run-sql.ts";
+import { Stream } from "../../../runtime/job/stream.ts";
+import { HotGroups } from "../../../runtime/operators/hot-groups.ts";
 
 const checker = new TableChecker();
 
@@ -80,6 +82,36 @@ describe.each([
     checkGroups(settings, randomTable("t", feed, 1, changes), AGGREGATES),
   );
   test("aggregates that go by arrival", () => checkGroups(settings, randomTable("t", feed, 2), IN_ARRIVAL_ORDER));
+});
+
+/** Tells each local phase that it is one of two copies, since alone it would pass every row on. */
+function asOneOfTwoCopies() {
+  const pipe = Reflect.get(Stream.prototype, "pipe");
+  const halved = (operator) => (next, context) =>
+    operator(next, {
+      host: context.host,
+      bounded: true,
+      share: { count: 2 },
+      on: (hooks) => context.on(hooks),
+      get watermark() {
+        return context.watermark;
+      },
+    });
+  vi.spyOn(Stream.prototype, "pipe").mockImplementation(function (operator, id) {
+    return pipe.call(this, operator.name.startsWith("fold") ? halved(operator) : operator, id);
+  });
+  onTestFinished(() => vi.restoreAllMocks());
+}
+
+test.each([
+  ["in mini-batches", `${MINI_BATCH} SET 'table.exec.mini-batch.size' = '100';`],
+  ["in batch", BATCH],
+])("every aggregate that takes any order is folded before its exchange, %s", async (_, settings) => {
+  asOneOfTwoCopies();
+  const groupOf = vi.spyOn(HotGroups.prototype, "groupOf");
+  const unordered = Object.entries(AGGREGATES).filter(([call]) => !call.includes("ORDER BY"));
+  await checkGroups(settings, randomTable("t", "appended", 4, 250), Object.fromEntries(unordered));
+  expect(groupOf.mock.results.filter(({ value }) => value !== undefined).length).toBeGreaterThan(40);
 });
 
 test("every aggregate merges the slices of overlapping windows", async () => {

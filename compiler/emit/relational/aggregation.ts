@@ -9,7 +9,7 @@ import type { Operand } from "../../../templates/accumulators/feed.ts";
 import { distinctOrderedByOther } from "../../diagnostics/catalogue/aggregates.ts";
 import { unsupported } from "../../diagnostics/diagnostic.ts";
 import type { Aggregate, Running, WindowFunction } from "../../functions/aggregates/definition.ts";
-import { aggregateFunction } from "../../functions/aggregates/resolve.ts";
+import { aggregateFunction, takesAnyOrder } from "../../functions/aggregates/resolve.ts";
 import type { AggregateCall } from "../../plan/aggregate-call.ts";
 import { rexDigest } from "../../plan/digest.ts";
 import type { RexNode } from "../../plan/rex-node.ts";
@@ -48,6 +48,7 @@ export function compileAggregation(
       operands: operandsOf(values),
       filter: call.filter && conditionOf([call.filter]),
       distinct: call.distinct || (entry.kind === "aggregate" && entry.distinct === true),
+      takesAnyOrder: takesAnyOrder(call),
     };
   });
   return aggregation(specs, options);

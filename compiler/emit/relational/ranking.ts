@@ -12,7 +12,14 @@ import {
   type KeyedRowsSpec,
 } from "../../../templates/ranking/one-row-per-key.ts";
 import { rankedRow, type RankSpec } from "../../../templates/ranking/ranked-row.ts";
-import { fullSort, limit, sortedRank, sortLimit, type SortSpec } from "../../../templates/ranking/sorts.ts";
+import {
+  fullSort,
+  limit,
+  localSortLimit,
+  sortedRank,
+  sortLimit,
+  type SortSpec,
+} from "../../../templates/ranking/sorts.ts";
 import { topN } from "../../../templates/ranking/top-n.ts";
 import type { RelOf } from "../../plan/rel-node.ts";
 import { clockOf } from "../../plan/time/time-attributes.ts";
@@ -21,7 +28,7 @@ import { changing, emitted } from "./specs.ts";
 
 type KeyedKind = "Deduplicate" | "ChangelogNormalize" | "UpsertMaterialize";
 type RankKind = "TopN" | "SortedRank";
-type SortKind = "FullSort" | "SortLimit";
+type SortKind = "FullSort" | "SortLimit" | "LocalSortLimit";
 
 export const RANKING_EMITTERS: Emitters<KeyedKind | RankKind | SortKind | "Limit" | "DropUpdateBefore"> = {
   TopN(rel, environment) {
@@ -48,6 +55,8 @@ export const RANKING_EMITTERS: Emitters<KeyedKind | RankKind | SortKind | "Limit
   FullSort: (rel, environment) => emitted(sortSpec(rel, environment), fullSort),
   SortLimit: (rel, environment) =>
     emitted(sortSpec(rel, environment), (spec) => sortLimit(spec, rel.offset, rel.fetch)),
+  LocalSortLimit: (rel, environment) =>
+    emitted(sortSpec(rel, environment, "presort"), (spec) => localSortLimit(spec, rel.fetch)),
   Limit(rel, environment) {
     const input = environment.input(0);
     return emitted(environment.spec("limit", input.row), (spec) => limit(spec, input, rel.offset, rel.fetch));
@@ -74,7 +83,7 @@ function rankSpec(rel: RelOf<RankKind>, environment: EmitEnvironment): RankSpec 
   };
 }
 
-function sortSpec(rel: RelOf<SortKind>, environment: EmitEnvironment): SortSpec {
+function sortSpec(rel: RelOf<SortKind>, environment: EmitEnvironment, verb = "sort"): SortSpec {
   const input = environment.input(0);
-  return { ...environment.spec("sort", input.row), input, compare: rowComparator(input.row, rel.collation) };
+  return { ...environment.spec(verb, input.row), input, compare: rowComparator(input.row, rel.collation) };
 }

@@ -23,6 +23,7 @@ export const RELATIONAL_BEHAVIOURS: ChangelogBehaviours = {
   Union: { emits: passedOn },
   Expand: { emits: passedOn },
   Unnest: { emits: passedOn },
+  LocalAggregate: { emits: passedOn },
   Limit: { emits: passedOn },
   Collect: { emits: passedOn },
   Sink: { emits: passedOn },

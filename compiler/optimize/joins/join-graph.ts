@@ -40,6 +40,8 @@ export class JoinGraph {
   readonly #edges: readonly Edge[];
   /** A STATE_TTL hint follows the input that it names to whichever join now holds it. */
   readonly #stateTtl = new Map<Leaves, number | undefined>();
+  /** So does a BROADCAST hint. */
+  readonly #broadcast = new Set<Leaves>();
   readonly #leafOfColumn: Leaves[] = [];
 
   /** The root must be `isReorderable`. The graph ends at shared blocks, and takes each leaf through `prepare`. */
@@ -61,6 +63,7 @@ export class JoinGraph {
       conditions.push(renumber(rel.condition, (field) => at(columns, field)));
       this.written.set(rel, [left.leaves, right.leaves]);
       if (rel.stateTtl) this.#stateTtl.set(left.leaves, rel.stateTtl[0]).set(right.leaves, rel.stateTtl[1]);
+      if (rel.broadcast) this.#broadcast.add({ left, right }[rel.broadcast].leaves);
       return { leaves: left.leaves | right.leaves, columns };
     };
     const { leaves: all, columns } = open(root);
@@ -91,7 +94,8 @@ export class JoinGraph {
       renumber(condition, fieldOf),
     );
     const stateTtl = this.#stateTtl.size > 0 ? [left, right].map((side) => this.#stateTtl.get(side.leaves)) : undefined;
-    const joined = { ...join(left.rel, right.rel, "inner", and(conditions), this.#root.span), stateTtl };
+    const broadcast = (["right", "left"] as const).find((side) => this.#broadcast.has({ left, right }[side].leaves));
+    const joined = { ...join(left.rel, right.rel, "inner", and(conditions), this.#root.span), stateTtl, broadcast };
     if (leaves === (1n << BigInt(this.leaves.length)) - 1n) {
       const { fields, label } = this.#root;
       return {

@@ -32,7 +32,7 @@ test("an aggregate of sorted rows needs no sort and no table", () => {
 test("rows that are sorted already are not sorted again", () => {
   const sorts = (order) =>
     kinds(`SELECT * FROM (SELECT * FROM a ORDER BY x, y LIMIT 3) ORDER BY ${order}`).filter((kind) =>
-      /Sort/.test(kind),
+      /^(Full)?Sort/.test(kind),
     );
   expect(sorts("x")).toEqual(["SortLimit"]);
   expect(sorts("x DESC")).toEqual(["FullSort", "SortLimit"]);
@@ -55,6 +55,29 @@ test("a side whose rows may be padded is never broadcast", () => {
       b: { rowCount: 5, columns: [] },
     }).text.includes("broadcast");
   expect(["INNER", "LEFT", "RIGHT", "FULL"].filter(broadcasts)).toEqual(["INNER", "LEFT"]);
+});
+
+test.each([
+  ["BROADCAST(a)", "a JOIN b ON a.x = b.x", "a"],
+  ["BROADCAST(b, a)", "a JOIN b ON a.x = b.x", "b"],
+  ["BROADCAST(a)", "a, b WHERE a.x = b.x AND a.y > 1", "a"],
+  ["BROADCAST(a)", "a JOIN b ON a.x < b.x", "a"],
+  ["BROADCAST(a)", "a JOIN b ON a.x = b.x JOIN c ON b.x = c.x", "a"],
+  ["BROADCAST(a)", "a RIGHT JOIN b ON a.x + 1 = b.x", "a"],
+  ["BROADCAST(a)", "a LEFT JOIN b ON a.x = b.x", undefined],
+  ["BROADCAST(b)", "a FULL JOIN b ON a.x = b.x", undefined],
+])("%s in %s copies %s", (hint, from, table) => {
+  const text = planOf(`${BATCH}SELECT /*+ ${hint} */ a.x FROM ${from}`);
+  expect(/broadcast.*?default_database, (\w)/s.exec(text)?.[1]).toBe(table);
+});
+
+test("no input is broadcast that is estimated to be above the threshold", () => {
+  const broadcasts = (bytes) =>
+    plan(
+      `${BATCH}${TABLES}SET 'table.optimizer.join.broadcast-threshold' = '${bytes}'; SELECT a.y FROM a JOIN b ON a.x = b.x;`,
+      { b: { rowCount: 5, columns: [] } },
+    ).text.includes("broadcast");
+  expect([-1, 39, 40].filter(broadcasts)).toEqual([40]);
 });
 
 test("a source that never ends is refused", () => {

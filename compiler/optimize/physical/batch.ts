@@ -5,6 +5,7 @@ import { unsupported } from "../../diagnostics/diagnostic.ts";
 import { isUpdating } from "../../plan/changelog-mode.ts";
 import type { Aggregate, Over, Rank } from "../../plan/logical/relational.ts";
 import { isSubset } from "../../plan/metadata/keys.ts";
+import { estimatedBytes } from "../../plan/metadata/rows.ts";
 import type { PhysicalRel } from "../../plan/rel-node.ts";
 import { inputRefs, TRUE } from "../../plan/rex.ts";
 import {
@@ -38,11 +39,14 @@ const boundedScan = implementation("TableScan", (rel) => {
 
 const join = implementation("Join", (rel, { required, settings }) => {
   const keyed = splitCondition(rel);
-  if (keyed.keys.length === 0) return SIDES.map((build) => nestedLoopJoin(keyed, build));
+  const hinted = SIDES.filter((side) => side === rel.broadcast && broadcastSides(keyed, side));
+  if (keyed.keys.length === 0) return (hinted.length > 0 ? hinted : SIDES).map((build) => nestedLoopJoin(keyed, build));
+  if (hinted.length > 0) return hinted.flatMap((build) => broadcastHashJoin(keyed, build));
+  const small = SIDES.filter((side) => estimatedBytes(rel[side]) <= settings.broadcastBytes);
   const sortable = keyed.keys.every(({ left }) => isOrdered(at(rel.left.fields, left).type));
   return enabled(settings, [
     { names: ["HashJoin", "ShuffleHashJoin"], offers: SIDES.map((build) => shuffledHashJoin(keyed, build, required)) },
-    { names: ["HashJoin", "BroadcastHashJoin"], offers: SIDES.flatMap((build) => broadcastHashJoin(keyed, build)) },
+    { names: ["HashJoin", "BroadcastHashJoin"], offers: small.flatMap((build) => broadcastHashJoin(keyed, build)) },
     { names: ["SortMergeJoin"], offers: sortable ? [sortMergeJoin(keyed, required)] : [] },
   ]);
 });

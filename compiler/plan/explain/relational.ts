@@ -44,6 +44,10 @@ export const RELATIONAL_DESCRIBERS: Describers<(RelationalRel | PhysicalRelation
         : distribution.kind,
   }),
   Limit: sortTerms,
+  LocalAggregate: ({ input, keys, calls }) => ({
+    groupBy: spellFields(keys, input.fields),
+    fold: calls.map((call) => spellAggregate(call, input.fields)),
+  }),
   GroupAggregate: (rel) => ({ ...aggregateTerms(rel), ...miniBatchTerms(rel.miniBatch) }),
   StreamJoin: (rel) => ({
     ...joinTerms(rel),
@@ -64,6 +68,7 @@ export const RELATIONAL_DESCRIBERS: Describers<(RelationalRel | PhysicalRelation
   NestedLoopJoin: (rel) => ({ ...joinTerms(rel), build: rel.build }),
   FullSort: sortTerms,
   SortLimit: sortTerms,
+  LocalSortLimit: sortTerms,
   SortedOver: overTerms,
   SortedRank: rankTerms,
 };

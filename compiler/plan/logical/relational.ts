@@ -22,6 +22,8 @@ export interface Join extends BinaryRel {
   readonly kind: "Join";
   readonly joinType: JoinType;
   readonly condition: RexNode;
+  /** The side that a BROADCAST hint names. */
+  readonly broadcast?: "left" | "right" | undefined;
 }
 
 /** Joins each left row with the rows that `right` gives for it. `right` reads that row through `CorrelatedRef`s. */

@@ -1,4 +1,5 @@
 import { at } from "../../../runtime/types/at.ts";
+import type { DataType } from "../../../runtime/types/data-type.ts";
 import { joinTerms } from "../join-terms.ts";
 import type { RankTerms } from "../logical/relational.ts";
 import type { JoinTerms } from "../physical/relational.ts";
@@ -13,10 +14,20 @@ const ROWS_PER_GROUP = 10;
 /** Keeps the costs of a long chain of cross joins finite, and so comparable. */
 const MOST_ROWS = 1e100;
 
+const FIXED_BYTES = 8;
+const VARYING_BYTES = 24;
+const VARYING: ReadonlySet<DataType["kind"]> = new Set(["VARCHAR", "VARBINARY", "ARRAY", "MAP", "MULTISET", "ROW"]);
+
 /** How many rows a node gives, logical or physical. Never less than one, so that no plan above it looks free. */
 export const estimatedRows: (rel: RelNode) => number = cached((rel) =>
   Math.min(MOST_ROWS, Math.max(1, countRows(rel))),
 );
+
+/** Roughly: nothing counts the length of text, or the elements of a collection. */
+export function estimatedBytes(rel: RelNode): number {
+  const widths = rel.fields.map(({ type }) => (VARYING.has(type.kind) ? VARYING_BYTES : FIXED_BYTES));
+  return estimatedRows(rel) * widths.reduce((sum, width) => sum + width, 0);
+}
 
 /** How many different combinations of values the fields have. */
 export function distinctRows(rel: RelNode, fields: readonly number[]): number {
@@ -56,6 +67,8 @@ function countRows(rel: RelNode): number {
     case "TopN":
     case "SortedRank":
       return rankedRows(rel);
+    case "LocalSortLimit":
+      return Math.min(estimatedRows(rel.input), rel.fetch);
     case "Deduplicate":
       return distinctRows(rel.input, rel.keys);
     default:

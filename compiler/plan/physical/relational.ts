@@ -1,3 +1,4 @@
+import type { Field } from "../../../runtime/types/data-type.ts";
 import type { AggregateCall } from "../aggregate-call.ts";
 import type { JoinType, OverTerms, RankTerms } from "../logical/relational.ts";
 import type { BinaryRel, SingleRel } from "../rel-node.ts";
@@ -5,7 +6,7 @@ import type { RexNode } from "../rex-node.ts";
 import type { Collation, Distribution } from "../traits.ts";
 
 /** Each has the fields of the logical node that it implements. */
-export type PhysicalRelationalRel = Exchange | Limit | StreamRel | BatchRel;
+export type PhysicalRelationalRel = Exchange | Limit | LocalAggregate | StreamRel | BatchRel;
 
 type StreamRel =
   | GroupAggregate
@@ -25,6 +26,7 @@ type BatchRel =
   | NestedLoopJoin
   | FullSort
   | SortLimit
+  | LocalSortLimit
   | SortedOver
   | SortedRank;
 
@@ -67,8 +69,26 @@ export interface MiniBatch {
   readonly latencyMillis: number;
 }
 
+/**
+ * Folds the rows of hot keys before an Exchange, and passes the others on. It adds a last field, which is NULL in a row
+ * that stands for itself. Otherwise it has a group's accumulators, and the rest of the row serves only as their key.
+ */
+export interface LocalAggregate extends SingleRel {
+  readonly kind: "LocalAggregate";
+  readonly keys: readonly number[];
+  readonly calls: readonly AggregateCall[];
+  /** What the calls will give in the end, to name them by. */
+  readonly results: readonly Field[];
+  readonly miniBatch: MiniBatch | undefined;
+}
+
+interface GlobalTerms extends AggregateTerms {
+  /** Set if its rows come from a `LocalAggregate`. Its state is the same either way. */
+  readonly merges?: true;
+}
+
 /** Emits each group's new result as it changes. */
-export interface GroupAggregate extends SingleRel, AggregateTerms {
+export interface GroupAggregate extends SingleRel, GlobalTerms {
   readonly kind: "GroupAggregate";
   readonly miniBatch: MiniBatch | undefined;
 }
@@ -116,7 +136,7 @@ export interface DropUpdateBefore extends SingleRel {
 }
 
 /** Emits every group when its input ends. With no keys there is always one group. */
-export interface HashAggregate extends SingleRel, AggregateTerms {
+export interface HashAggregate extends SingleRel, GlobalTerms {
   readonly kind: "HashAggregate";
 }
 
@@ -153,6 +173,13 @@ export interface SortLimit extends SingleRel {
   readonly kind: "SortLimit";
   readonly collation: Collation;
   readonly offset: number;
+  readonly fetch: number;
+}
+
+/** Keeps each thread's first rows, for a `SortLimit` after the Exchange to choose from. */
+export interface LocalSortLimit extends SingleRel {
+  readonly kind: "LocalSortLimit";
+  readonly collation: Collation;
   readonly fetch: number;
 }
 

@@ -1,0 +1,56 @@
+// Work that can start before an Exchange, so that fewer rows cross it.
+import { sql } from "../../../runtime/types/data-type.ts";
+import type { Settings } from "../../catalog/settings.ts";
+import { takesAnyOrder } from "../../functions/aggregates/resolve.ts";
+import { isUpdating } from "../../plan/changelog-mode.ts";
+import { columnEstimates } from "../../plan/metadata/columns.ts";
+import { distinctRows, estimatedRows } from "../../plan/metadata/rows.ts";
+import type { GroupAggregate, HashAggregate, LocalAggregate } from "../../plan/physical/relational.ts";
+import type { RelNode } from "../../plan/rel-node.ts";
+import { fullChanges } from "../changelog/modes.ts";
+import { rule } from "../rule.ts";
+
+/** Fewer rows than this are shipped in a millisecond. */
+const FEWEST_ROWS = 10_000;
+/** With more distinct keys than this share of the rows, too few rows can belong to hot ones. */
+const MOST_DISTINCT = 0.75;
+
+/**
+ * Each thread can fold its own rows of a key, and the aggregate can merge the results, if no call minds the order of
+ * the rows. A stream needs a mini-batch, which is its permission to hold rows back. Retractions are never folded: one
+ * that came without its row would be lost on MIN or DISTINCT.
+ */
+export const aggregateLocally = rule(["GroupAggregate", "HashAggregate"], (rel, settings) => {
+  const { input: exchange, groupKeys, calls } = rel;
+  if (exchange.kind !== "Exchange" || rel.merges || calls.length === 0 || !calls.every(takesAnyOrder)) return undefined;
+  const { input } = exchange;
+  const miniBatch = rel.kind === "GroupAggregate" ? rel.miniBatch : undefined;
+  if (rel.kind === "GroupAggregate" && (miniBatch === undefined || isUpdating(fullChanges(input)))) return undefined;
+  if (!wantsTwoPhases(rel, input, settings)) return undefined;
+  const fields = [...input.fields, { name: "folded", type: sql.BYTES }];
+  const results = rel.fields.slice(groupKeys.length);
+  const local: LocalAggregate = { kind: "LocalAggregate", input, fields, keys: groupKeys, calls, results, miniBatch };
+  return { ...rel, merges: true, input: { ...exchange, fields, input: { ...local, label: input.label } } };
+});
+
+function wantsTwoPhases({ groupKeys }: GroupAggregate | HashAggregate, input: RelNode, settings: Settings): boolean {
+  if (settings.aggregatePhases !== "auto") return settings.aggregatePhases === "two_phase";
+  const counted = groupKeys.every((key) => columnEstimates(input)[key]?.counted);
+  const isNearlyUnique = counted && distinctRows(input, groupKeys) > MOST_DISTINCT * estimatedRows(input);
+  return isWorthThinning(input, settings) && !isNearlyUnique;
+}
+
+/** The first rows of all are among the first rows of each thread. Those that OFFSET skips are too. */
+export const sortLimitLocally = rule("SortLimit", (rel, settings) => {
+  const { input: exchange, collation, offset, fetch } = rel;
+  if (exchange.kind !== "Exchange" || exchange.input.kind === "LocalSortLimit") return undefined;
+  const { input } = exchange;
+  if (!isWorthThinning(input, settings) || offset + fetch >= estimatedRows(input) / 2) return undefined;
+  const { fields, label } = input;
+  const local: RelNode = { kind: "LocalSortLimit", input, fields, label, collation, fetch: offset + fetch };
+  return { ...rel, input: { ...exchange, input: local } };
+});
+
+function isWorthThinning(input: RelNode, { parallelism }: Settings): boolean {
+  return parallelism !== 1 && estimatedRows(input) >= FEWEST_ROWS;
+}
