@@ -25,14 +25,17 @@ export function userDecoder<Row>(
   const read = rowReader(table);
   const records = (): FileDecoder<Row[]> & MessageDecoder<Row[]> => {
     const decode = opened(table, (context) => format.decoder(context));
-    return rawDecoder((raw: RawValue) => {
-      const record = table.binary ? raw.bytes() : raw.string();
-      try {
-        return [decode(record as never) ?? []].flat().map(read);
-      } catch (thrown) {
-        throw new BadRecord(`${table.owner} failed: ${reasonOf(thrown)}`);
-      }
-    }, table);
+    return rawDecoder(
+      (raw: RawValue) => {
+        const record = table.binary ? raw.bytes() : raw.string();
+        try {
+          return [decode(record as never) ?? []].flat().map(read);
+        } catch (thrown) {
+          throw new BadRecord(`${table.owner} failed: ${reasonOf(thrown)}`);
+        }
+      },
+      { ...table, sequential: true },
+    );
   };
   const each = (next: Changes<Row>) => (rows: Row[]) => rows.forEach((row) => next(row, INSERT));
   return {

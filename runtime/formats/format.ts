@@ -12,7 +12,10 @@ export interface FileDecoder<Row> {
 export type FilePosition = readonly number[];
 
 /** What a reader has learned from the records so far, such as the order of dates. It is stored with the position. */
-export type FileNotes = Map<string, string>;
+export interface FileNotes extends Map<string, string> {
+  /** What the parts of the file before this one showed. It may have to read them, so ask only before learning anew. */
+  earlier?: (topic: string) => string | undefined;
+}
 
 export interface InputFile {
   /** As a message names it. */
@@ -24,22 +27,54 @@ export interface InputFile {
   /** Missing from a pipe and from a compressed file. */
   readonly random?: RandomAccess | undefined;
   readonly notes?: FileNotes;
+  /** Present if only some of the file is to be read, which only a reader that has a `cutFrom` is asked to do. */
+  readonly part?: FilePart | undefined;
+}
+
+/** A range of a file's bytes. A format gives each record to one byte, so parts that cover a file read each record once. */
+export interface FilePart {
+  readonly start: number;
+  readonly end: number;
+  readonly earlier: EarlierParts;
+}
+
+export interface EarlierParts {
+  /** Where an earlier part was found to end, or 0. A reader raises it, to spare the next some searching. */
+  recordStart: number;
+  readonly search: FileSearch;
+}
+
+/** Looks through a file's bytes. A search that finds nothing gives -1. */
+export interface FileSearch {
+  readonly size: number;
+  next(byte: number, from: number): number;
+  previous(byte: number, from: number, before: number): number;
+  /** A character for each byte. */
+  text(start: number, end: number): string;
+  /** The number of the line that holds this byte. */
+  lineAt(offset: number): number;
 }
 
 export interface RandomAccess {
   readonly size: number;
   /** Whether so many files are being read at once that a reader should hold as little as it can. */
   readonly crowded: boolean;
+  /** How much to read at a time, given how many files are being read. */
+  readonly blockSize: number;
   /** Bytes that the caller may keep. There are fewer than `length` only at the end of the file. */
   readAt(position: number, length: number): Promise<Uint8Array>;
-  /** Makes `read` go on from here. */
-  seek(position: number): void;
+  /** Makes `read` go on from `position`, and stop at `end`. */
+  seek(position: number, end?: number): void;
+  /** As `read`, but at once and into these bytes. Returns how many it read. */
+  readOn(bytes: Uint8Array): number;
 }
 
 /** The decoding half of a `Cursor`, with the same rules. */
 export interface FileReader {
   /** Before the next record, even while a refill is under way. `undefined` is the start of the file. */
   readonly position: FilePosition | undefined;
+  /** After a refill, if the file can be read in parts: a byte such that all up to the next record is before any later one. */
+  readonly cutFrom?: number | undefined;
   next(): boolean;
   refill(): Promise<boolean>;
 }

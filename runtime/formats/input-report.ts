@@ -35,9 +35,28 @@ export interface BadRecordCounts {
   damaged: number;
   /** The place and reason of the first. */
   first: string | null;
+  /** Where that is in the whole input: its file's place among the files, and the byte at which its reader started. */
+  firstAt?: readonly [file: number, byte: number] | undefined;
 }
 
-type ReportContext = Pick<OperatorContext, "host" | "counters">;
+/** The counts of several readers of one table. */
+export function totalCounts(counts: readonly BadRecordCounts[]): BadRecordCounts {
+  const [earliest] = counts.filter(({ first }) => first !== null).sort((a, b) => comparePlaces(a.firstAt, b.firstAt));
+  return {
+    skipped: counts.reduce((sum, { skipped }) => sum + skipped, 0),
+    damaged: counts.reduce((sum, { damaged }) => sum + damaged, 0),
+    first: earliest?.first ?? null,
+    firstAt: earliest?.firstAt,
+  };
+}
+
+function comparePlaces(a: BadRecordCounts["firstAt"] = [0, 0], b: BadRecordCounts["firstAt"] = [0, 0]): number {
+  return a[0] - b[0] || a[1] - b[1];
+}
+
+interface ReportContext extends Pick<OperatorContext, "counters"> {
+  readonly host: Pick<OperatorContext["host"], "warn">;
+}
 
 const MAX_RECORD_BYTES = 16 * 1024 * 1024;
 
@@ -46,11 +65,13 @@ export class InputReport {
   /** Whether a value that cannot be read becomes NULL. Otherwise its whole record is bad. */
   readonly nullsBadValues: boolean;
   readonly maxRecordBytes: number;
+  /** What has been noted, by topic. */
+  readonly notes = new Map<string, string>();
   readonly #policy: BadRecordPolicy;
   readonly #context: ReportContext;
   readonly #keep: ((letter: DeadLetter) => void) | undefined;
-  readonly #noted = new Set<string>();
   readonly #counts: BadRecordCounts;
+  #reading: BadRecordCounts["firstAt"];
 
   constructor(
     policy: BadRecordPolicy,
@@ -66,11 +87,23 @@ export class InputReport {
     this.#keep = keep;
   }
 
+  /** For input that another reader reports on. It tells nobody. If it is lenient, no bad record stops it. */
+  unheard({ lenient }: { readonly lenient: boolean }): InputReport {
+    const context = { host: { warn() {} }, counters: { late: 0, bad: 0 } };
+    return new InputReport(this.#policy, context, totalCounts([]), lenient ? () => undefined : undefined);
+  }
+
+  /** Says where the next records come from, since the parts of a table may be read in any order. */
+  reading(file: number, byte: number): void {
+    this.#reading = [file, byte];
+  }
+
   /** Says something once for the table, however many files or values it is true of. */
   note(topic: string, describe: () => string): void {
-    if (this.#noted.has(topic)) return;
-    this.#noted.add(topic);
-    this.#context.host.warn(describe());
+    if (this.notes.has(topic)) return;
+    const note = describe();
+    this.notes.set(topic, note);
+    this.#context.host.warn(note);
   }
 
   /** Fails the job, unless the table's options let it go on. A damaged record gave a row with NULLs in it. */
@@ -88,7 +121,8 @@ export class InputReport {
     }
     this.#counts[fate]++;
     this.#context.counters.bad++;
-    this.#counts.first ??= `${place}: ${reason}`;
+    if (this.#counts.first === null || comparePlaces(this.#reading, this.#counts.firstAt) < 0)
+      Object.assign(this.#counts, { first: `${place}: ${reason}`, firstAt: this.#reading });
     this.#keep?.({ place, reason, record });
   }
 
@@ -100,8 +134,7 @@ export class InputReport {
   }
 
   /** Says how many records were bad, if any were. */
-  summarise(): void {
-    const { skipped, damaged, first } = this.#counts;
+  summarise({ skipped, damaged, first } = this.#counts): void {
     if (first === null) return;
     const fates = [
       skipped > 0 ? `${skipped} skipped` : [],

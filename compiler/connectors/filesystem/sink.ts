@@ -7,6 +7,7 @@ import { CONTEXT } from "../../../templates/operators/operator-function.ts";
 import { readField, type RowShape } from "../../../templates/rows/row-shape.ts";
 import { cannotWrite } from "../../diagnostics/catalogue/connectors.ts";
 import { unsupported } from "../../diagnostics/diagnostic.ts";
+import { isUpdating } from "../../plan/changelog-mode.ts";
 import type { TableSink } from "../connector.ts";
 import { castCode, checkWrittenMetadata } from "../metadata.ts";
 import { BOOLEAN, DURATION, integerFrom, NAME, oneOf, SIZE, TEXT, type OptionKind } from "../option-kinds.ts";
@@ -66,7 +67,9 @@ export function fileSink(files: FileTable, options: TableOptions): () => TableSi
       throw cannotWrite(table.span, name, "all its columns are partition columns, so its files would hold nothing");
     if (toStandardOutput && (partitioning || gzip))
       throw cannotWrite(options.spanOf("path"), name, "standard output has no partitions and no compression");
-    return { abilities: { accepts: format.changes, overwrite: !toStandardOutput }, write };
+    // A log of changes must stay in order, and a partition is complete only when one writer says so.
+    const divisible = !toStandardOutput && !isUpdating(format.changes) && !(partitioning && success());
+    return { abilities: { accepts: format.changes, overwrite: !toStandardOutput }, divisible, write };
   };
 }
 
@@ -82,7 +85,7 @@ function folderFinder({ settings }: FileTable, row: RowShape, fields: readonly n
 }
 
 function readRolling(options: TableOptions): SpecValues {
-  // One writer fills one file for each partition, and wakes when a file is due, so these have nothing left to change.
+  // Each thread fills one file for each partition, and wakes when a file is due, so these have nothing left to change.
   options.get("auto-compaction", BOOLEAN);
   options.get("compaction.parallelism", integerFrom(1));
   options.get("sink.parallelism", integerFrom(1));

@@ -17,7 +17,7 @@ import { readBadRecordOptions } from "../bad-records.ts";
 import type { ConnectorEnvironment, TableSource } from "../connector.ts";
 import { WHOLE_PATTERN } from "../java-pattern.ts";
 import { castCode, checkReadMetadata } from "../metadata.ts";
-import { DURATION, integerFrom, oneOf } from "../option-kinds.ts";
+import { DURATION, integerFrom, oneOf, SIZE } from "../option-kinds.ts";
 import type { TableOptions } from "../options.ts";
 import { FILE_METADATA, readableMetadata, type FileTable } from "./file-table.ts";
 
@@ -29,11 +29,16 @@ export function fileSource(files: FileTable, options: TableOptions): () => Table
   const pattern = options.get("source.path.regex-pattern", WHOLE_PATTERN);
   const watchMillis = options.get("source.monitor-interval", DURATION);
   if (watchMillis === 0) throw options.invalid("source.monitor-interval", "more than zero");
+  const splitBytes = options.get("source.split-size", SIZE);
+  if (splitBytes === 0) throw options.invalid("source.split-size", "more than zero");
   const reloadMillis = options.get("lookup.join.cache.ttl", DURATION);
   // Compiling never reads a table's files, and a job chooses its own threads.
   options.get("source.report-statistics", oneOf("NONE", "ALL"));
   options.get("scan.parallelism", integerFrom(1));
   const insertOnly = !isUpdating(format.changes);
+  // Dead letters are one log, in the order of the input.
+  const divisible =
+    insertOnly && watchMillis === undefined && !isStandardInput(path) && badRecords.deadLetterPath === undefined;
 
   const source: TableSource = {
     abilities: {
@@ -43,12 +48,11 @@ export function fileSource(files: FileTable, options: TableOptions): () => Table
       limit: insertOnly,
       lookup: insertOnly,
     },
-    // Dead letters are one log, in the order of the input.
-    divisible:
-      insertOnly && watchMillis === undefined && !isStandardInput(path) && badRecords.deadLetterPath === undefined,
+    divisible,
     read(scan, output, environment) {
       const parts = { pattern, wants: partitionFilter(scan, environment), decoder: decoderOf(files, scan, output.row) };
-      const spec = specObject({ ...common, watchMillis, limit: scan.limit }, parts);
+      const cutting = divisible && environment.inOrder === false && { anyOrder: true, splitBytes };
+      const spec = specObject({ ...common, watchMillis, limit: scan.limit, ...cutting }, parts);
       return sourceFunction(
         name,
         `the files at '${path}'`,

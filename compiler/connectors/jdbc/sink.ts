@@ -31,6 +31,6 @@ export function jdbcSink({ table, driver, database, place }: JdbcTable, options:
   };
   return () => {
     checkWrittenMetadata(table, new Map());
-    return { abilities: { accepts: key.length > 0 ? UPSERTS : INSERT_ONLY, overwrite: false }, write };
+    return { abilities: { accepts: key.length > 0 ? UPSERTS : INSERT_ONLY, overwrite: false }, divisible: true, write };
   };
 }

@@ -4,6 +4,7 @@ import { at } from "../../types/at.ts";
 import { BulkScanner } from "../bulk/bulk-scanner.ts";
 import { BadRecord, type InputReport } from "../input-report.ts";
 import { ABSENT, NULL, Slots } from "../slots.ts";
+import type { LineFraming } from "../text/cuts.ts";
 import { RecordParser, type Framer } from "../text/record-parser.ts";
 import { Conventions } from "../values/conventions.ts";
 import { CsvFields } from "./csv-fields.ts";
@@ -11,6 +12,7 @@ import type { CsvColumns, CsvOptions } from "./dialect.ts";
 import type { Header } from "./header.ts";
 import { findLayout } from "./layout.ts";
 import { kernelPlan } from "./line-kernel.ts";
+import { csvFraming } from "./quoting.ts";
 import { skipComment } from "./sample.ts";
 import { CsvSplitter, UNFINISHED } from "./splitter.ts";
 import { surveyColumns } from "./survey.ts";
@@ -35,6 +37,7 @@ export class CsvParser extends RecordParser {
   /** As it is written, to be passed over where files have been joined. */
   #headerLine: string | undefined;
   #firstDataLine: number | undefined;
+  #framing: LineFraming | undefined;
 
   constructor(
     columns: CsvColumns,
@@ -56,6 +59,10 @@ export class CsvParser extends RecordParser {
     return this.options.skipLines ?? 0;
   }
 
+  override get framing(): LineFraming | undefined {
+    return this.#framing;
+  }
+
   begin(): void {
     const layout = findLayout(this, this.#columns, this.options);
     const options = { ...this.options, ignoreLeadingSpaces: layout.padded };
@@ -67,6 +74,7 @@ export class CsvParser extends RecordParser {
     });
     this.#splitter = new CsvSplitter(this.window, options, layout.delimiter);
     this.#slots = this.#fields = new CsvFields(this, this.#columns, options, this.#splitter, conventions);
+    this.#framing = csvFraming(options, layout.delimiter);
     if (layout.header === undefined) this.#firstDataLine = this.line;
     else this.#follow(layout.header);
     const plan = kernelPlan(options, layout.delimiter, this.#width);

@@ -1,6 +1,7 @@
 import { quoted } from "../../job/printable.ts";
 import { BulkScanner } from "../bulk/bulk-scanner.ts";
 import { BadRecord, type InputReport } from "../input-report.ts";
+import type { LineFraming } from "../text/cuts.ts";
 import { lineFramer, RecordParser, type Framer } from "../text/record-parser.ts";
 import { SAMPLE_BYTES } from "../text/text-reader.ts";
 import { Conventions, type ValueOptions } from "../values/conventions.ts";
@@ -72,6 +73,10 @@ export class JsonParser extends RecordParser implements JsonSource {
     this.#document = guessed || layout === "document";
     if (this.#document || this.newline !== "\n") return;
     this.#bulk = new BulkScanner(this.window, this.#object, kernelPlanner(this.#object));
+  }
+
+  override get framing(): LineFraming | undefined {
+    return this.#document ? undefined : {};
   }
 
   override moved(): void {

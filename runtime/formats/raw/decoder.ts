@@ -4,6 +4,7 @@ import { exact } from "../../values/exact.ts";
 import type { FileDecoder, MessageDecoder } from "../format.ts";
 import { BadRecord, type InputReport } from "../input-report.ts";
 import { native } from "../native.ts";
+import type { LineFraming } from "../text/cuts.ts";
 import { messageReader } from "../text/messages.ts";
 import { lineFramer, RecordParser, type Framer, type TextOptions } from "../text/record-parser.ts";
 import { linePlace, TextReader } from "../text/text-reader.ts";
@@ -12,6 +13,8 @@ export interface RawOptions extends TextOptions {
   /** Whether the column is anything but text. */
   readonly binary?: boolean;
   readonly littleEndian?: boolean;
+  /** Whether a line's meaning may depend on those before it. */
+  readonly sequential?: boolean;
 }
 
 const RETURN = 0x0d;
@@ -47,6 +50,7 @@ export interface RawValue {
 }
 
 class RawParser extends RecordParser implements RawValue {
+  declare readonly options: RawOptions;
   readonly #handle: (raw: RawValue) => void;
   readonly #littleEndian: boolean;
   #start = 0;
@@ -64,6 +68,10 @@ class RawParser extends RecordParser implements RawValue {
   }
 
   begin(): void {}
+
+  override get framing(): LineFraming | undefined {
+    return this.options.sequential ? undefined : {};
+  }
 
   framer(): Framer {
     return lineFramer(this.newline);

@@ -1,3 +1,4 @@
+import type { LineFraming } from "./cuts.ts";
 import type { FileNotes } from "../format.ts";
 import { BadRecord, type InputReport } from "../input-report.ts";
 import { TextWindow } from "./window.ts";
@@ -21,6 +22,8 @@ export abstract class RecordParser {
   readonly options: TextOptions;
   /** The line on which the current record starts. */
   line = 1;
+  /** Set once the reader has jumped into the middle of the file: counts what `line` is short by. */
+  linesJumped: (() => number) | undefined;
   /** What ends a line. A CR before an LF is dropped. */
   newline = "\n";
   /** How many brackets are open around the records. */
@@ -60,11 +63,16 @@ export abstract class RecordParser {
     return 0;
   }
 
+  /** After `begin`: how its records end, if that can be told in the middle of a file. */
+  get framing(): LineFraming | undefined {
+    return undefined;
+  }
+
   /** Called whenever the window's bytes have moved. */
   moved(): void {}
 
   get place(): string {
-    return this.#place(this.line);
+    return this.#place(this.line + (this.linesJumped?.() ?? 0));
   }
 
   /** Tells the user of a guess, and that giving `option` this value would state it. */

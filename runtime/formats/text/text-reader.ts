@@ -1,6 +1,7 @@
 import { JobError } from "../../job/job-error.ts";
-import type { FilePosition, FileReader, InputFile } from "../format.ts";
+import type { FilePart, FilePosition, FileReader, InputFile } from "../format.ts";
 import { detectUtf16 } from "./charsets.ts";
+import { boundsOf } from "./cuts.ts";
 import type { Framer, RecordParser } from "./record-parser.ts";
 import { peek, transcode } from "./transcode.ts";
 
@@ -29,6 +30,7 @@ export function linePlace(file: InputFile): (line: number) => string {
 export class TextReader implements FileReader {
   readonly #parser: RecordParser;
   readonly #verbatim: boolean;
+  readonly #part: FilePart | undefined;
   #file: InputFile;
   /** Read from the file, but not yet in the window. */
   #pending: Uint8Array = NO_BYTES;
@@ -42,15 +44,22 @@ export class TextReader implements FileReader {
   constructor(file: InputFile, parser: RecordParser, from: FilePosition | undefined, verbatim = false) {
     this.#settled = from;
     this.#file = file;
+    this.#part = file.part;
     this.#parser = parser;
     parser.notes = file.notes;
     this.#verbatim = verbatim;
   }
 
-  /** The byte, counted in UTF-8 after any decompression, then its line and its nesting. */
+  /** The byte, counted in UTF-8 after any decompression, then its line, or 0 if that is not known, and its nesting. */
   get position(): FilePosition | undefined {
-    const { window, line, nesting } = this.#parser;
-    return this.#begun && this.#skipping === undefined ? [window.offset + window.start, line, nesting] : this.#settled;
+    const { window, line, linesJumped, nesting } = this.#parser;
+    if (!this.#begun || this.#skipping !== undefined) return this.#settled;
+    return [window.offset + window.start, linesJumped ? 0 : line, nesting];
+  }
+
+  get cutFrom(): number | undefined {
+    const { framing, newline } = this.#parser;
+    return framing && newline === "\n" && this.#file.random ? this.position?.[0] : undefined;
   }
 
   next(): boolean {
@@ -67,15 +76,27 @@ export class TextReader implements FileReader {
         report.reject(parser.place, report.tooLarge(), excerpt);
         this.#settled = this.position;
         this.#skipping = parser.framer();
-      } else if (this.#pending.length > 0) {
-        this.#take(Math.max(WINDOW_BYTES, window.unread));
-        this.#refresh();
-      } else if (this.#skipping === undefined || window.unread === 0) {
+      } else if (!this.#widen() && (this.#skipping === undefined || window.unread === 0)) {
         break;
       }
       if (this.#skip() && parser.next()) return true;
     }
     return false;
+  }
+
+  /** Adds to the window what can be had without waiting. False if nothing can. */
+  #widen(): boolean {
+    const { window, report, complete } = this.#parser;
+    const random = complete ? undefined : this.#file.random;
+    if (this.#pending.length === 0 && random === undefined) return false;
+    const { unread } = window;
+    // An unfinished record is scanned again from its start, so doubling keeps a long one from costing its square.
+    const growth = Math.min(unread, report.maxRecordBytes + 2 - unread);
+    if (this.#pending.length > 0) this.#take(Math.max(WINDOW_BYTES, growth));
+    else if (random)
+      window.extend(random.readOn(window.reserve(Math.max(Math.min(WINDOW_BYTES, random.blockSize), growth))));
+    this.#refresh();
+    return window.unread > unread;
   }
 
   /** Whether the window starts at a record. */
@@ -94,7 +115,6 @@ export class TextReader implements FileReader {
     if (!this.#begun) {
       await this.#begin();
     } else {
-      // An unfinished record is scanned again from its start, so doubling keeps a long one from costing its square.
       const growth = this.#file.live ? 0 : Math.min(window.unread, report.maxRecordBytes + 1 - window.unread);
       await this.#fill(window.unread + growth + 1, false);
     }
@@ -144,13 +164,33 @@ export class TextReader implements FileReader {
     }
     await this.#skipLines();
     parser.begin();
+    await this.#goToStart();
+    this.#begun = true;
+  }
+
+  /** Goes from the file's first record to the one that this reader starts at. */
+  async #goToStart(): Promise<void> {
+    const parser = this.#parser;
+    const first = parser.window.offset + parser.window.start;
+    const [start, end] = this.#part ? this.#boundsOf(this.#part, first) : [first, Infinity];
+    const [offset = start, line = start === first ? parser.line : 0, nesting = 0] = this.#settled ?? [];
     // With thousands of files open, their samples would take far more memory than reading needs.
     const putsSampleBack = this.#file.random?.crowded && !parser.complete;
-    const [offset = window.offset + window.start, line = parser.line, nesting = 0] = this.#settled ?? [];
-    if (this.#settled !== undefined || putsSampleBack) await this.#moveTo(offset);
-    parser.line = line;
+    if (this.#settled || this.#part || putsSampleBack) await this.#moveTo(offset, end);
     parser.nesting = nesting;
-    this.#begun = true;
+    // Any number but the first record's will do for a line that has not been counted.
+    const assumed = (parser.line = line === 0 ? parser.line + 1 : line);
+    const search = this.#part?.earlier.search;
+    let jumped: number | undefined;
+    if (line === 0 && search) parser.linesJumped = () => (jumped ??= search.lineAt(offset) - assumed);
+  }
+
+  #boundsOf(part: FilePart, first: number): [start: number, end: number] {
+    const { framing } = this.#parser;
+    if (framing !== undefined && this.#file.random !== undefined) return boundsOf(part, first, framing);
+    throw new JobError(`${this.#file.name} was partly read in pieces, which the table's options no longer allow`, {
+      hint: "finish the file with the options as they were",
+    });
   }
 
   async #skipLines(): Promise<void> {
@@ -190,12 +230,13 @@ export class TextReader implements FileReader {
     this.#file = charset === "utf-8" ? file : transcode(file, charset);
   }
 
-  async #moveTo(offset: number): Promise<void> {
+  async #moveTo(offset: number, end: number): Promise<void> {
     const parser = this.#parser;
     const { window } = parser;
     const { random } = this.#file;
-    if (random !== undefined && !parser.complete) {
-      random.seek(offset);
+    if (random !== undefined) {
+      random.seek(offset, end);
+      parser.complete = false;
       this.#pending = NO_BYTES;
       window.replace(NO_BYTES);
       window.offset = offset;

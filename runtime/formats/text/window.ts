@@ -52,8 +52,14 @@ export class TextWindow {
 
   /** Drops what has been decoded, and adds bytes. `refresh` must follow. */
   append(more: Uint8Array): void {
+    this.reserve(more.length).set(more);
+    this.extend(more.length);
+  }
+
+  /** Drops what has been decoded, and gives room for more bytes. `extend` must follow, with how many were put there. */
+  reserve(length: number): Uint8Array {
     const { bytes, start, end, unread } = this;
-    const needed = unread + more.length + SLACK;
+    const needed = unread + length + SLACK;
     if (needed > bytes.length || bytes.length > 8 * needed + 1024) {
       this.bytes = new Uint8Array(needed + (needed >> 3));
       this.view = new DataView(this.bytes.buffer);
@@ -61,11 +67,15 @@ export class TextWindow {
     } else if (start > 0) {
       bytes.copyWithin(0, start, end);
     }
-    this.bytes.set(more, unread);
     this.offset += start;
     this.start = 0;
-    this.end = unread + more.length;
-    this.bytes.fill(0, this.end, needed);
+    this.end = unread;
+    return this.bytes.subarray(unread, unread + length);
+  }
+
+  extend(count: number): void {
+    this.end += count;
+    this.bytes.fill(0, this.end, this.end + SLACK);
   }
 
   refresh(): void {
@@ -115,7 +125,7 @@ export class TextWindow {
 
   #chooseCharset(): "utf-8" | "windows-1252" {
     const notes = this.#rules.notes?.();
-    const noted = this.#rules.guess ? notes?.get("charset") : undefined;
+    const noted = this.#rules.guess ? (notes?.get("charset") ?? notes?.earlier?.("charset")) : undefined;
     const charset = noted === "utf-8" || noted === "windows-1252" ? noted : this.#guessCharset();
     notes?.set("charset", charset);
     return charset;

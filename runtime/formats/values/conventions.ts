@@ -48,6 +48,7 @@ export class Conventions {
   readonly #respells: boolean;
   readonly #options: ValueOptions;
   readonly #listener: GuessListener;
+  #earlier: ((what: "mark" | "order") => string | undefined) | undefined;
   #note: ((what: "mark" | "order", value: string) => void) | undefined;
 
   /** `localNumbers` says whether a number may be spelled in any way but Java's. */
@@ -67,6 +68,7 @@ export class Conventions {
     if (this.#options.decimalSeparator === undefined && (mark === "." || mark === ",")) this.mark = mark;
     if (this.#options.dateOrder === undefined && (order === "dmy" || order === "mdy")) this.order = order;
     this.#note = notes && ((what, value) => void notes.set(`${what} ${column}`, value));
+    this.#earlier = (what) => notes?.earlier?.(`${what} ${column}`);
     return this;
   }
 
@@ -76,6 +78,8 @@ export class Conventions {
     // Where points are the rule, an integer with one is a fraction where none belongs.
     const shown = markShownBy(text, integer && !(this.pointByDefault && /^[^.,]*\.[^.,]*$/.test(text)));
     const option = `'${this.#options.prefix}decimal-separator' = '.' or ',' says which is the decimal separator`;
+    const earlier = this.mark === undefined && shown !== undefined ? this.#earlier?.("mark") : undefined;
+    if (earlier === "." || earlier === ",") this.#learnMark(earlier);
     if (this.mark === undefined && shown === "either") {
       if (!this.pointByDefault || text.includes(","))
         return new BadRecord("is ambiguous: it may have a fraction, or thousands", option);
@@ -138,7 +142,8 @@ export class Conventions {
     const [first, second] = readings;
     if (first === undefined || first.order === "ymd") return first;
     if (this.order === undefined) {
-      this.order = orderShownBy(text);
+      const earlier = this.#earlier?.("order");
+      this.order = earlier === "dmy" || earlier === "mdy" ? earlier : orderShownBy(text);
       if (this.order !== undefined) this.#note?.("order", this.order);
     }
     const reading = first.days === second?.days ? first : readings.find(({ order }) => order === this.order);

@@ -1,4 +1,4 @@
-import type { FilePosition, FileReader, InputFile } from "../../formats/format.ts";
+import type { FilePart, FilePosition, FileReader, InputFile } from "../../formats/format.ts";
 import { BadRecord, type InputReport } from "../../formats/input-report.ts";
 import type { Field } from "../../types/data-type.ts";
 import type { SqlValue } from "../../types/sql-value.ts";
@@ -32,7 +32,10 @@ interface Block {
   done: number;
 }
 
-/** Reads an object container file, a block at a time. Its position is a block's offset and a count of records in it. */
+/**
+ * Reads an object container file, a block at a time. Its position is a block's offset and a count of records
+ * in it. A part has the blocks that start within it.
+ */
 export class ContainerReader implements FileReader {
   readonly #name: string;
   readonly #bytes: FileBytes;
@@ -41,6 +44,7 @@ export class ContainerReader implements FileReader {
   readonly #report: InputReport;
   readonly #fitting: Fitting;
   readonly #from: FilePosition | undefined;
+  readonly #part: FilePart | undefined;
   #header: Header | undefined;
   #block: Block | undefined;
 
@@ -58,10 +62,15 @@ export class ContainerReader implements FileReader {
     this.#report = report;
     this.#fitting = new Fitting(report, () => file.name);
     this.#from = from;
+    this.#part = file.part;
   }
 
   get position(): FilePosition | undefined {
     return this.#block ? [this.#block.offset, this.#block.done] : this.#from;
+  }
+
+  get cutFrom(): number | undefined {
+    return this.#block?.offset;
   }
 
   next(): boolean {
@@ -82,7 +91,8 @@ export class ContainerReader implements FileReader {
     try {
       this.#header ??= await this.#readHeader();
       await this.#bytes.skipTo(offset);
-      if (await this.#bytes.atEnd()) return false;
+      if (this.#part !== undefined) await this.#reach(this.#part);
+      if (this.#bytes.offset >= (this.#part?.end ?? Infinity) || (await this.#bytes.atEnd())) return false;
       place = `${this.#name}, block at byte ${this.#bytes.offset}`;
       const block = await this.#readBlock(this.#header);
       while (block.done < done) this.#readRecord(block);
@@ -94,6 +104,17 @@ export class ContainerReader implements FileReader {
     }
   }
 
+  /** Goes from block to block by their lengths, since a value could hold the marker that lies between them. */
+  async #reach({ start, earlier }: FilePart): Promise<void> {
+    const bytes = this.#bytes;
+    await bytes.skipTo(earlier.recordStart);
+    while (bytes.offset < start && !(await bytes.atEnd())) {
+      const { size } = await bytes.parse(parseBlockStart);
+      await bytes.skipTo(bytes.offset + checkSize("the block", size) + SYNC_LENGTH);
+    }
+    earlier.recordStart = bytes.offset;
+  }
+
   async #readHeader(): Promise<Header> {
     const { metadata, sync } = await this.#bytes.parse(parseHeader);
     const schema = parseSchema(metadata.get("avro.schema") ?? "");
@@ -103,7 +124,7 @@ export class ContainerReader implements FileReader {
 
   async #readBlock({ read, decompress, sync }: Header): Promise<Block> {
     const { offset } = this.#bytes;
-    const { count, size } = await this.#bytes.parse((input) => ({ count: readLength(input), size: readLength(input) }));
+    const { count, size } = await this.#bytes.parse(parseBlockStart);
     const stored = await this.#bytes.take(checkSize("the block", size) + SYNC_LENGTH);
     if (!sameBytes(stored.subarray(size), sync)) throw new BadRecord("the block does not end with the file's marker");
     const bytes = decompress(stored.subarray(0, size), LARGEST_PIECE);
@@ -127,6 +148,10 @@ export class ContainerReader implements FileReader {
   #place({ offset, done }: Block): string {
     return `${this.#name}, record ${done} of the block at byte ${offset}`;
   }
+}
+
+function parseBlockStart(input: ByteReader): { count: number; size: number } {
+  return { count: readLength(input), size: readLength(input) };
 }
 
 function parseHeader(input: ByteReader): { metadata: Map<string, string>; sync: Uint8Array } {

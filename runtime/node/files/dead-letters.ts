@@ -4,6 +4,7 @@ import { sharedState } from "../../checkpoint/operator-state.ts";
 import { DEAD_LETTERS } from "../../checkpoint/recovery.ts";
 import {
   InputReport,
+  totalCounts,
   type BadRecordCounts,
   type BadRecordPolicy,
   type DeadLetter,
@@ -17,29 +18,32 @@ export interface BadRecordSpec extends BadRecordPolicy {
   readonly deadLetterPath?: string;
 }
 
-/** The report of a running source. It gives the counts at the end, and keeps dead letters if the table has a place for them. `isRereading` says when they have been kept before. */
+/**
+ * The report of a running source. It gives the counts at the end, and keeps dead letters if the table has a place for
+ * them, which needs the source to have one copy. `isRereading` says when they have been kept before.
+ */
 export function reportInput(
   context: OperatorContext,
   spec: BadRecordSpec,
   isRereading = (): boolean => false,
 ): InputReport {
-  const counts = sharedState<BadRecordCounts>(context, "bad records", (stored) =>
-    total(context.share.index === 0 ? stored : []),
-  );
-  const file = deadLetterFile(spec, context);
+  const { share, counters } = context;
+  const isFirst = share.index === 0;
+  const counts = sharedState<BadRecordCounts>(context, "bad records", (stored) => totalCounts(isFirst ? stored : []));
+  const file = isFirst ? deadLetterFile(spec, context) : undefined;
   const log = file && new CommittedLog(context, DEAD_LETTERS, file);
   const keep = (letter: DeadLetter): void => (isRereading() ? undefined : log?.add(spellLetter(letter)));
-  const report = new InputReport(spec, context, counts, log && keep);
-  context.on({ finish: () => report.summarise() });
-  return report;
-}
-
-function total(counts: readonly BadRecordCounts[]): BadRecordCounts {
-  return {
-    skipped: counts.reduce((sum, { skipped }) => sum + skipped, 0),
-    damaged: counts.reduce((sum, { damaged }) => sum + damaged, 0),
-    first: counts.find(({ first }) => first !== null)?.first ?? null,
+  // In a job that ends, the first copy speaks for all, so that nothing is said twice.
+  const host = isFirst || !context.bounded ? context.host : { warn() {} };
+  const report = new InputReport(spec, { host, counters }, counts, log && keep);
+  const finish = async (): Promise<void> => {
+    const all = await share.gather("bad records", { counts, notes: context.bounded ? [...report.notes] : [] });
+    if (!isFirst) return;
+    for (const [topic, note] of all.flatMap(({ notes }) => notes)) report.note(topic, () => note);
+    report.summarise(totalCounts(all.map((each) => each.counts)));
   };
+  context.on({ finish });
+  return report;
 }
 
 /** A folder gets a file for each table. */

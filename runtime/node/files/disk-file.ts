@@ -1,22 +1,21 @@
-import { closeSync, fstatSync, openSync, read, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { InputFile, RandomAccess } from "../../formats/format.ts";
 import { JobError } from "../../job/job-error.ts";
 import { attempt, fileFailure } from "./failure.ts";
 import type { ListedFile } from "./listing.ts";
 
-const LARGEST_BLOCK = 1024 * 1024;
+/** Small enough to be still in the cache when it is decoded. */
+const LARGEST_BLOCK = 128 * 1024;
 const SMALLEST_BLOCK = 4096;
-/** Up to this size, handing a read to another thread costs more than waiting for it. */
-const DIRECT_BLOCK = 64 * 1024;
 /** What the blocks of one table's files may add up to. */
-const BLOCK_BUDGET = 8 * 1024 * 1024;
+const BLOCK_BUDGET = 4 * 1024 * 1024;
 /** With more files than this being read at once, none keeps its descriptor between reads. */
 const MAX_DESCRIPTORS = 32;
 
 /** The files of one table that are being read. A table with a watermark reads all of its files side by side. */
 export type OpenFiles = Set<DiskFile>;
 
-/** A regular file, read in blocks. The next block of a large file is read while the last is being decoded. */
+/** A regular file. It is read on the calling thread, which costs less than handing each block to another. */
 export class DiskFile implements InputFile, RandomAccess {
   readonly name: string;
   readonly size: number;
@@ -26,90 +25,80 @@ export class DiskFile implements InputFile, RandomAccess {
   readonly #path: string;
   readonly #openFiles: OpenFiles;
   #position = 0;
+  #end = Infinity;
   #readAtRandom = 0;
   #descriptor: number | undefined;
   /** Tells the file that was opened first from another that has taken its name. */
   #inode: number | undefined;
-  #ahead: Promise<Uint8Array> | undefined;
-  /** Reads that use the descriptor. */
-  #busy: Promise<unknown> = Promise.resolve();
-  /** Two blocks, which take turns. */
-  #blocks: Uint8Array[] = [];
+  #block: Uint8Array | undefined;
 
-  constructor({ path, name, size }: ListedFile, openFiles: OpenFiles) {
+  /** Without `openFiles`, it holds no descriptor between reads, and need not be closed. */
+  constructor({ path, name, size }: ListedFile, openFiles?: OpenFiles) {
     this.name = name;
     this.size = size;
     this.#path = path;
-    this.#openFiles = openFiles.add(this);
+    this.#openFiles = openFiles?.add(this) ?? new Set();
   }
 
   get crowded(): boolean {
     return this.#openFiles.size > MAX_DESCRIPTORS;
   }
 
-  get bytesRead(): number {
-    return Math.min(this.size, Math.max(this.#position, this.#readAtRandom));
+  get blockSize(): number {
+    return Math.max(
+      SMALLEST_BLOCK,
+      Math.min(Math.floor(BLOCK_BUDGET / this.#openFiles.size), LARGEST_BLOCK, this.size),
+    );
   }
 
-  seek(position: number): void {
+  bytesReadFrom(start: number): number {
+    return Math.max(this.#position - start, this.#readAtRandom);
+  }
+
+  seek(position: number, end = Infinity): void {
     this.#position = position;
-    this.#ahead = undefined;
-    this.#blocks = [];
+    this.#end = end;
   }
 
   async read(): Promise<Uint8Array | undefined> {
-    const block = await (this.#ahead ?? this.#readBlock());
-    this.#position += block.length;
-    this.#ahead = block.length > DIRECT_BLOCK && !this.crowded ? this.#readBlock() : undefined;
-    // Whoever asks for that block hears of its failure.
-    this.#ahead?.catch(() => undefined);
-    return block.length > 0 ? block : undefined;
+    const { blockSize } = this;
+    const block = this.#block?.length === blockSize ? this.#block : new Uint8Array(blockSize);
+    this.#block = this.crowded ? undefined : block;
+    const count = this.readOn(block);
+    return count > 0 ? block.subarray(0, count) : undefined;
+  }
+
+  readOn(bytes: Uint8Array): number {
+    const count = this.readInto(bytes.subarray(0, Math.max(0, this.#end - this.#position)), this.#position);
+    this.#position += count;
+    return count;
   }
 
   async readAt(position: number, length: number): Promise<Uint8Array> {
     const bytes = new Uint8Array(Math.max(0, Math.min(length, this.size - position)));
-    for (let filled = 0; filled < bytes.length;) {
-      const part = await this.#readInto(bytes.subarray(filled, filled + 2 ** 30), position + filled);
-      if (part.length === 0) return bytes.subarray(0, filled);
-      filled += part.length;
-      this.#readAtRandom += part.length;
+    const count = this.readInto(bytes, position);
+    this.#readAtRandom += count;
+    return bytes.subarray(0, count);
+  }
+
+  /** Returns how many bytes it read, which is all that fit unless the file ends first. */
+  readInto(bytes: Uint8Array, position: number): number {
+    try {
+      const descriptor = (this.#descriptor ??= this.#open());
+      let filled = 0;
+      for (let count = -1; count !== 0 && filled < bytes.length; filled += count)
+        count = readSync(descriptor, bytes, filled, Math.min(bytes.length - filled, 2 ** 30), position + filled);
+      return filled;
+    } catch (cause) {
+      throw fileFailure("read", this.name, cause);
+    } finally {
+      if (this.crowded || !this.#openFiles.has(this)) this.#release();
     }
-    return bytes;
   }
 
-  async close(): Promise<void> {
+  close(): void {
     this.#openFiles.delete(this);
-    await this.#busy;
     this.#release();
-  }
-
-  #readBlock(): Promise<Uint8Array> {
-    const share = Math.min(BLOCK_BUDGET / (2 * this.#openFiles.size), LARGEST_BLOCK, this.size - this.#position);
-    const length = Math.max(SMALLEST_BLOCK, Math.floor(share));
-    const spare = this.#blocks.length === 2 ? this.#blocks.shift() : undefined;
-    const block = spare?.length === length ? spare : new Uint8Array(length);
-    this.#blocks = this.crowded ? [] : [...this.#blocks, block];
-    return this.#readInto(block, this.#position);
-  }
-
-  #readInto(bytes: Uint8Array, position: number): Promise<Uint8Array> {
-    const reading = this.#busy.then(async () => {
-      try {
-        const descriptor = (this.#descriptor ??= this.#open());
-        if (bytes.length <= DIRECT_BLOCK)
-          return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, position));
-        return bytes.subarray(0, await readInBackground(descriptor, bytes, position));
-      } catch (cause) {
-        throw fileFailure("read", this.name, cause);
-      } finally {
-        if (this.crowded || !this.#openFiles.has(this)) this.#release();
-      }
-    });
-    this.#busy = reading.then(
-      () => undefined,
-      () => undefined,
-    );
-    return reading;
   }
 
   #open(): number {
@@ -125,12 +114,4 @@ export class DiskFile implements InputFile, RandomAccess {
     this.#descriptor = undefined;
     if (descriptor !== undefined) attempt("read", this.name, () => closeSync(descriptor));
   }
-}
-
-function readInBackground(descriptor: number, bytes: Uint8Array, position: number): Promise<number> {
-  return new Promise((resolve, reject) => {
-    read(descriptor, bytes, 0, bytes.length, position, (failure, count) =>
-      failure ? reject(failure) : resolve(count),
-    );
-  });
 }

@@ -1,9 +1,14 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ManualClock } from "../../job/manual-clock.ts";
 import { runSql, temporaryFolder, writeFiles } from "../../../fixtures/support/run-sql.ts";
+import { Copies } from "../../../fixtures/support/copies.ts";
+import { generateCodec } from "../../../fixtures/support/decoding.ts";
+import { sql } from "../../types/data-type.ts";
+import { fileSink } from "./file-sink.ts";
+import { listFiles } from "./listing.ts";
 
 const BATCH = "SET 'execution.runtime-mode' = 'batch';";
 
@@ -121,4 +126,53 @@ test("'-' is standard output", async () => {
   expect(
     (await runSql(`${sink({ path: "-", options: "'csv.header' = 'true'" })} INSERT INTO t VALUES (1), (2);`)).output,
   ).toBe("n\n1\n2\n");
+});
+
+describe("several copies of a sink", () => {
+  const { encoder } = generateCodec({ n: sql.INT }, { format: "csv" });
+  const start = async (folder, count, saved = new Map(), spec = {}) => {
+    const copies = new Copies(count, folder, saved);
+    const writers = copies.contexts.map((context) =>
+      fileSink(context, { path: "out", extension: "csv", encoder, ...spec }),
+    );
+    await copies.call("open");
+    return { copies, write: (...numbers) => numbers.forEach((n) => writers[n % count]({ n })) };
+  };
+  const visible = (folder) =>
+    listFiles({ path: join(folder, "out"), name: "out" })
+      .flatMap(({ path }) => readFileSync(path, "utf8").trim().split("\n").map(Number))
+      .sort((a, b) => a - b);
+
+  test.each([1, 2, 5])(
+    "leave what three prepared to be committed once by %i, and the rest to be removed",
+    async (count) => {
+      const folder = newFolder();
+      const crashed = await start(folder, 3, new Map(), { fileBytes: 1 });
+      crashed.write(0, 1, 2);
+      const saved = await crashed.copies.checkpoint();
+      crashed.write(3, 4, 5);
+      expect(visible(folder)).toEqual([]);
+
+      await start(folder, count, saved);
+      const { copies, write } = await start(folder, count, saved);
+      write(3, 4);
+      for (const hook of ["prepare", "commit", "close"]) await copies.call(hook);
+      expect(visible(folder)).toEqual([0, 1, 2, 3, 4]);
+      expect(readdirSync(join(folder, "out")).filter((name) => !name.startsWith("part-"))).toEqual([]);
+    },
+  );
+
+  test("overwrite only when all have ended, and never each other's files", async () => {
+    const folder = newFolder({ "out/old.csv": "99\n" });
+    const { copies, write } = await start(folder, 2, new Map(), { overwrite: true });
+    write(0, 1);
+    for (const [index, expected] of [
+      [0, [99]],
+      [1, [0, 1]],
+    ]) {
+      copies.contexts[index].watermark = Infinity;
+      for (const hook of ["prepare", "commit"]) await copies.call(hook);
+      expect(visible(folder)).toEqual(expected);
+    }
+  });
 });

@@ -44,7 +44,7 @@ export function fileSink<Row>(context: OperatorContext, spec: FileSinkSpec<Row>)
 
 /**
  * Files become visible at each commit. An endless job that takes no checkpoints has no commit until it stops, so it
- * shows each file as soon as it rolls.
+ * shows each file as soon as it rolls. Otherwise the first copy commits the files of all, so that they show together.
  */
 class FileSink<Row> {
   readonly table: PartitionFolder;
@@ -72,7 +72,7 @@ class FileSink<Row> {
     this.#commitsByItself = !context.bounded && !context.checkpointed && !spec.overwrite;
     this.#fileBytes = spec.fileBytes ?? FILE_BYTES;
     context.on({
-      open: async () => this.#open(),
+      open: () => context.share.agree("staging", async () => this.#open()),
       prepare: () => this.#prepare(),
       commit: () => this.#commit(),
       close: () => this.#staging.close(),
@@ -180,10 +180,13 @@ class FileSink<Row> {
     this.#commit();
   }
 
-  #prepare(): void {
-    for (const [folder, file] of this.#files) this.#roll(folder, file);
+  async #prepare(): Promise<void> {
     const { overwrite, partitioning } = this.#spec;
-    if (overwrite && this.#context.watermark !== END_OF_TIME) return;
+    const { share, watermark } = this.#context;
+    for (const [folder, file] of this.#files) this.#roll(folder, file);
+    await this.#staging.pool();
+    const isWaiting = overwrite && Math.min(...(await share.gather("watermark", watermark))) !== END_OF_TIME;
+    if (isWaiting || share.index > 0) return;
     if (overwrite)
       for (const folder of partitioning ? this.#staging.folders : ["."])
         this.#staging.replace(folder, partitioning?.keys);

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { operatorState } from "../../checkpoint/operator-state.ts";
+import { sharedState } from "../../checkpoint/operator-state.ts";
 import type { OperatorContext } from "../../job/operator.ts";
 import { attempt } from "./failure.ts";
 import { listFiles } from "./listing.ts";
@@ -20,13 +20,16 @@ interface Ledger {
   root: string;
 }
 
-/** A hidden folder within the table's, where files are written. A rename puts each in its place, so no reader sees half of one. */
+/**
+ * A hidden folder within the table's, where files are written. A rename puts each in its place, so no reader sees half of
+ * one. All the copies of a sink write there, and the first opens it, closes it, and keeps the ledger for checkpoints.
+ */
 export class Staging {
   readonly #root: Location;
   readonly #folder: string;
   readonly #context: OperatorContext;
   readonly #ledger: Ledger;
-  /** Later runs' files sort after earlier ones, which keeps a log of changes in order. */
+  /** Later runs' files sort after earlier ones, which keeps a log of changes in order. Each copy has its own. */
   readonly #prefix: string;
   /** Set while a commit is neither done nor undone, when this folder may hold the only copy of the old files. */
   #halfway = false;
@@ -35,12 +38,9 @@ export class Staging {
     this.#root = root;
     this.#folder = `.staging-${context.instanceId}`;
     this.#context = context;
-    this.#ledger = operatorState<Ledger>(context, "staged files", {
-      moves: [],
-      decided: false,
-      count: 0,
-      root: root.path,
-    });
+    this.#ledger = sharedState<Ledger>(context, "staged files", ([first]) =>
+      first && context.share.index === 0 ? first : { moves: [], decided: false, count: 0, root: root.path },
+    );
     this.#prefix = `part-${Date.now()}-${crypto.randomUUID().slice(0, 8)}`;
   }
 
@@ -84,6 +84,13 @@ export class Staging {
     this.#ledger.moves.push([staged, join(folder, name)]);
   }
 
+  /** Has the first copy take over the files that the others have finished. */
+  async pool(): Promise<void> {
+    const { share } = this.#context;
+    const moves = await share.gather("finished files", this.#ledger.moves);
+    this.#ledger.moves = share.index === 0 ? moves.flat() : [];
+  }
+
   /** The folders that the finished files belong in. */
   get folders(): Set<string> {
     return new Set(this.#ledger.moves.map(([, to]) => dirname(to)));
@@ -123,12 +130,9 @@ export class Staging {
   }
 
   close(): void {
-    if (this.#halfway || (this.#context.keepsPrepared && this.#ledger.moves.length > 0)) return;
-    attempt(
-      "write",
-      this.#root.name,
-      () => existsSync(this.#pathOf(this.#folder)) && rmSync(this.#pathOf(this.#folder), { recursive: true }),
-    );
+    const { share, keepsPrepared } = this.#context;
+    if (share.index > 0 || this.#halfway || (keepsPrepared && this.#ledger.moves.length > 0)) return;
+    attempt("write", this.#root.name, () => removeFolder(this.#pathOf(this.#folder)));
   }
 
   #move(from: string, to: string): boolean {
@@ -153,5 +157,16 @@ export class Staging {
 
   #pathOf(path: string): string {
     return join(this.#root.path, path);
+  }
+}
+
+/** When a job fails, another copy may still be adding files, until it finds that the folder has gone. */
+function removeFolder(path: string): void {
+  while (existsSync(path)) {
+    try {
+      rmSync(path, { recursive: true });
+    } catch (failure) {
+      if (!(failure instanceof Error && "code" in failure && failure.code === "ENOTEMPTY")) throw failure;
+    }
   }
 }

@@ -22,6 +22,8 @@ export interface Scan {
 
 interface OpenFile extends ParquetFile {
   readonly rows: FieldsAssembler;
+  /** For each row group, a byte as far into the file as its first row is among the rows. A part has those within it. */
+  readonly offsets: readonly number[];
   /** By the names of the columns that are a single leaf. */
   readonly flat: ReadonlyMap<string, ColumnCursor>;
 }
@@ -50,6 +52,10 @@ export class ParquetReader implements FileReader {
     return [this.#group, this.#emitted];
   }
 
+  get cutFrom(): number | undefined {
+    return this.#file?.offsets[this.#group];
+  }
+
   next(): boolean {
     if (this.#file === undefined || this.#read >= this.#ready) return false;
     const values = this.#readRow(this.#file);
@@ -61,12 +67,15 @@ export class ParquetReader implements FileReader {
   }
 
   async refill(): Promise<boolean> {
+    const { start = 0, end = Infinity } = this.#input.part ?? {};
     try {
       const file = (this.#file ??= await this.#open());
       while (this.#read >= this.#ready) {
         const group = file.groups[this.#group];
-        if (group === undefined) return false;
-        const isWanted = this.#read > 0 || (this.#scan.wants?.(boundsOf(group, file.flat)) ?? true);
+        const offset = file.offsets[this.#group] ?? 0;
+        if (group === undefined || offset >= end) return false;
+        const isWanted =
+          this.#read > 0 || (offset >= start && (this.#scan.wants?.(boundsOf(group, file.flat)) ?? true));
         if (isWanted && this.#read < (group.rows ?? 0)) await this.#load(file, group);
         else this.#endGroup(file);
       }
@@ -83,7 +92,7 @@ export class ParquetReader implements FileReader {
     const flat = rows.members.flatMap(({ cursors: [cursor] }, index) =>
       cursor && file.schema.children.includes(cursor.node) ? [[at(columns, index).name, cursor] as const] : [],
     );
-    return { ...file, rows, flat: new Map(flat) };
+    return { ...file, rows, flat: new Map(flat), offsets: offsetsOf(file) };
   }
 
   async #load(file: OpenFile, group: RowGroup): Promise<void> {
@@ -114,4 +123,10 @@ export class ParquetReader implements FileReader {
     const before = groups.slice(0, this.#group).reduce((sum, { rows = 0 }) => sum + rows, 0);
     return `${this.#input.name}, row ${before + this.#read}`;
   }
+}
+
+function offsetsOf({ groups, storage }: ParquetFile): number[] {
+  let total = 0;
+  const firstRows = groups.map(({ rows = 0 }) => (total += Math.max(0, rows)) - Math.max(0, rows));
+  return firstRows.map((row) => Math.floor((row / (total || 1)) * storage.size));
 }

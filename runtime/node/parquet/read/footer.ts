@@ -5,7 +5,7 @@ import { checkSize, LARGEST_PIECE } from "../../binary/compression.ts";
 import { FOOTER, MAGIC, type RowGroup } from "../metadata.ts";
 import { schemaTree, type SchemaNode } from "../schema.ts";
 
-export type Storage = Omit<RandomAccess, "seek">;
+export type Storage = Pick<RandomAccess, "size" | "crowded" | "readAt">;
 
 export interface ParquetFile {
   readonly storage: Storage;

@@ -1,0 +1,139 @@
+import { createReadStream } from "node:fs";
+import type { EarlierParts, FileNotes, FilePart, FileReader } from "../../formats/format.ts";
+import type { InputReport } from "../../formats/input-report.ts";
+import type { Changes } from "../../job/changes.ts";
+import type { Host } from "../../job/host.ts";
+import type { Cursor } from "../../job/source.ts";
+import { DiskFile, type OpenFiles } from "./disk-file.ts";
+import { DiskSearch } from "./disk-search.ts";
+import type { ListedFile } from "./listing.ts";
+import { isWhole, sizeOf, type Bookmark, type Piece } from "./pieces.ts";
+import { decompressed, streamFile, type ClosableFile } from "./streams.ts";
+import { STANDARD_INPUT, type TableFiles } from "./table-files.ts";
+
+/** A piece being read. */
+export interface PieceCursor extends Cursor {
+  readonly piece: Piece;
+  /** Missing at the start, and from a pipe, which cannot be read again. */
+  readonly bookmark: Bookmark | undefined;
+  /** Of the file as it is stored, compressed or not. */
+  readonly bytesRead: number;
+  close(): Promise<void>;
+}
+
+interface Opening<Row> {
+  readonly next: Changes<Row>;
+  readonly report: InputReport;
+  readonly notes: FileNotes;
+  readonly from?: Bookmark | undefined;
+  readonly part?: FilePart | undefined;
+}
+
+/** What is known of a file up to some part. It serves one part after another, so nothing is looked into twice. */
+interface Prefix extends EarlierParts {
+  /** What a reader of the whole file would have noted on reaching this byte. */
+  noteBy(offset: number, topic: string): string | undefined;
+}
+
+/** Opens the pieces of one table. */
+export class PieceReader<Row> {
+  readonly #files: TableFiles<Row>;
+  readonly #host: Host;
+  readonly #report: InputReport;
+  readonly #openFiles: OpenFiles = new Set();
+  /** Left by the last part that was finished. */
+  #last: { readonly piece: Piece; readonly prefix: Prefix } | undefined;
+
+  constructor(files: TableFiles<Row>, host: Host, report: InputReport) {
+    this.#files = files;
+    this.#host = host;
+    this.#report = report;
+  }
+
+  /** Nothing is opened until the first refill, and all is released after the last. */
+  cursor(piece: Piece, next: Changes<Row>, finished: () => void): PieceCursor {
+    const { file, start, end, bookmark: from } = piece;
+    let input: ClosableFile | undefined;
+    let reader: FileReader | undefined;
+    let prefix: Prefix | undefined;
+    const notes: FileNotes = new Map(from?.notes);
+    const open = async (): Promise<FileReader> => {
+      const earlier = (prefix = isWhole(piece) ? undefined : await this.#prefixOf(piece));
+      if (earlier !== undefined && start > 0)
+        notes.earlier = (topic) => earlier.noteBy(reader?.position?.[0] ?? 0, topic);
+      this.#report.reading(piece.order, start);
+      const part = earlier && { start, end, earlier };
+      return this.#decode(file, (input = this.#open(file)), { next, report: this.#report, notes, from, part });
+    };
+    const close = async (): Promise<void> => {
+      const closing = input?.close();
+      input = reader = undefined;
+      await closing;
+    };
+    return {
+      name: file.name,
+      piece,
+      get bookmark() {
+        const position = reader?.position ?? from?.position;
+        return file.regular && position !== undefined ? { position, notes: new Map(notes) } : undefined;
+      },
+      get bytesRead() {
+        return input instanceof DiskFile ? Math.min(input.bytesReadFrom(start), sizeOf(piece)) : 0;
+      },
+      next: () => reader !== undefined && reader.next(),
+      refill: async () => {
+        reader ??= await open();
+        if (await reader.refill()) return true;
+        this.#last = prefix && { piece, prefix };
+        if (input !== undefined) finished();
+        await close();
+        return false;
+      },
+      close,
+    };
+  }
+
+  async cutFrom({ file, bookmark }: Piece): Promise<number | undefined> {
+    const input = new DiskFile(file);
+    if ((await decompressed(input)).random === undefined) return undefined;
+    return (await this.#scout(file, new Map(bookmark?.notes), bookmark)).cutFrom;
+  }
+
+  async #prefixOf({ file, start }: Piece): Promise<Prefix> {
+    const last = this.#last;
+    this.#last = undefined;
+    if (last?.piece.file.path === file.path && last.piece.end <= start) return last.prefix;
+    const notes: FileNotes = new Map();
+    const scout = await this.#scout(file, notes, undefined);
+    return {
+      recordStart: 0,
+      search: new DiskSearch(file),
+      noteBy(offset, topic) {
+        while (!notes.has(topic) && (scout.position?.[0] ?? offset) < offset && scout.next());
+        return notes.get(topic);
+      },
+    };
+  }
+
+  /** A reader whose rows and complaints go nowhere. */
+  async #scout(file: ListedFile, notes: FileNotes, from: Bookmark | undefined): Promise<FileReader> {
+    const opening = { next: () => undefined, report: this.#report.unheard({ lenient: true }), notes, from };
+    const reader = await this.#decode(file, new DiskFile(file), opening);
+    await reader.refill();
+    return reader;
+  }
+
+  #open(file: ListedFile): ClosableFile {
+    if (file.regular) return new DiskFile(file, this.#openFiles);
+    const chunks = file.path === STANDARD_INPUT.path ? this.#host.input() : createReadStream(file.path);
+    return streamFile(file.name, true, chunks);
+  }
+
+  async #decode(file: ListedFile, input: ClosableFile, opening: Opening<Row>): Promise<FileReader> {
+    const { next, report, notes, from, part } = opening;
+    const content = await decompressed(input);
+    const { name, live, random } = content;
+    const noted = { name, live, random, notes, part, read: () => content.read() };
+    return this.#files.decoderOf(file).openFile(noted, next, report, from?.position);
+  }
+}
