@@ -37,7 +37,7 @@ export function lateRows(context: OperatorContext, operator: string): DropLate {
     const total = copies.reduce((sum, copy) => sum + copy.count, 0);
     report("", total, Math.max(...copies.map((copy) => copy.furthest)));
   };
-  context.on({ advance: reportNowAndThen, finish: reportAll });
+  context.on(context.bounded ? { finish: reportAll } : { advance: reportNowAndThen, finish: reportAll });
 
   return (row, time) => {
     const { watermark } = context;

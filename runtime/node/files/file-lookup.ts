@@ -66,14 +66,16 @@ export function fileLookup<Row>(context: OperatorContext, spec: FileLookupSpec<R
   };
   context.on({ open: load });
 
-  return async (keys) => {
-    if (clock.now() - loadedAt >= reloadMillis) await load();
-    return keys.map((key) => {
-      let found: Index<Row> | undefined = index;
-      for (const value of key) found = found?.children?.get(value);
-      return found?.rows ?? [];
-    });
+  const find = (key: readonly SqlValue[]): readonly Row[] => {
+    let found: Index<Row> | undefined = index;
+    for (const value of key) found = found?.children?.get(value);
+    return found?.rows ?? [];
   };
+  const findAll: Lookup<Row> = async (keys) => {
+    if (clock.now() - loadedAt >= reloadMillis) await load();
+    return keys.map(find);
+  };
+  return reloadMillis === Infinity ? Object.assign(findAll, { atOnce: find }) : findAll;
 }
 
 function childOrNew<Row>(parent: Index<Row>, value: SqlValue): Index<Row> {

@@ -1,10 +1,10 @@
-import { convertedCodec, listCodec, recordCodec, type Codec } from "../../checkpoint/codec.ts";
+import { recordCodec, type Codec } from "../../checkpoint/codec.ts";
 import type { OperatorContext } from "../../job/operator.ts";
 import { keyedState, type KeyedState } from "../../state/keyed-state.ts";
 import { SortedList } from "../../state/sorted-list.ts";
-import { at } from "../../types/at.ts";
 import type { Keyed } from "../keyed.ts";
 import type { DropLate } from "../late-rows.ts";
+import { oneOrManyCodec, sortedListOf, type OneOrMany } from "../one-or-many.ts";
 import type { Progress, Timing } from "../progress.ts";
 import { TimeQueue } from "../time-queue.ts";
 import { byTime } from "../timeline.ts";
@@ -37,19 +37,18 @@ interface Entry<Row> {
   matched: boolean;
 }
 
-/** A key's only row stands alone: most keys have one, and a list costs more than the row. */
-type Held<Row> = Entry<Row> | SortedList<Entry<Row>>;
-
 /** One input's rows in an interval join, by key and then by time. */
 export class IntervalSide<Row extends object, Key> implements HeldSide<Row, Key> {
   readonly progress: Progress;
   readonly #spec: IntervalSideSpec<Row, Key>;
-  readonly #rows: KeyedState<Key, Held<Row>>;
+  readonly #rows: KeyedState<Key, OneOrMany<Entry<Row>>>;
   readonly #expiry: TimeQueue<Key>;
 
   constructor(context: OperatorContext, spec: IntervalSideSpec<Row, Key>) {
     this.#spec = spec;
-    this.#rows = keyedState(context, spec.name, spec.keyType, { key: spec.keyCodec, value: heldCodec(spec.codec) });
+    const entry = recordCodec<Entry<Row>>(["time", "row", "matched"], { row: spec.codec });
+    const value = oneOrManyCodec<Entry<Row>>(byTime, entry);
+    this.#rows = keyedState(context, spec.name, spec.keyType, { key: spec.keyCodec, value });
     this.#expiry = new TimeQueue(context, {
       ...spec,
       name: `${spec.name} expiry`,
@@ -81,7 +80,7 @@ export class IntervalSide<Row extends object, Key> implements HeldSide<Row, Key>
     if (lastPartner < this.progress.reached) return this.#passOver(entry);
     const held = this.#rows.get(key);
     if (held instanceof SortedList) held.add(entry);
-    else this.#rows.set(key, held === undefined ? entry : listOf([held, entry]));
+    else this.#rows.set(key, held === undefined ? entry : sortedListOf<Entry<Row>>(byTime, [held, entry]));
     if (lastPartner !== Infinity) this.#expiry.add(lastPartner + 1, key);
   }
 
@@ -98,18 +97,4 @@ export class IntervalSide<Row extends object, Key> implements HeldSide<Row, Key>
     if (!(held instanceof SortedList) || held.length === 0) this.#rows.delete(key);
     if (entry?.matched === false) this.#spec.alone?.(entry.row);
   }
-}
-
-function listOf<Row>(entries: readonly Entry<Row>[]): SortedList<Entry<Row>> {
-  const list = new SortedList<Entry<Row>>(byTime);
-  for (const entry of entries) list.add(entry);
-  return list;
-}
-
-function heldCodec<Row>(row: Codec<Row>): Codec<Held<Row>> {
-  return convertedCodec<Held<Row>, Entry<Row>[]>(
-    listCodec(recordCodec<Entry<Row>>(["time", "row", "matched"], { row })),
-    (held) => (held instanceof SortedList ? [...held] : [held]),
-    (entries) => (entries.length === 1 ? at(entries, 0) : listOf(entries)),
-  );
 }

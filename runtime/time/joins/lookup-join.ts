@@ -11,12 +11,14 @@ export interface LookupJoinSpec<Left, Right> {
   emit(left: Left, found: readonly Right[]): void;
 }
 
-/** Looks rows up in batches. The returned function takes a row and its key, which is `undefined` if it holds a NULL. */
+/** Looks rows up, in batches if that means waiting. The returned function takes a row and its key, which is `undefined` if it holds a NULL. */
 export function lookupJoin<Left, Right>(
   context: OperatorContext,
   spec: LookupJoinSpec<Left, Right>,
 ): (row: Left, key: readonly SqlValue[] | undefined) => void {
   const lookUp = spec.table(context);
+  const { atOnce } = lookUp;
+  if (atOnce !== undefined) return (row, key) => spec.emit(row, key === undefined ? [] : atOnce(key));
   let rows: Left[] = [];
   let keys: (readonly SqlValue[] | undefined)[] = [];
   /** The watermark when the first row of the batch came. Passing a later one on would make that row late. */

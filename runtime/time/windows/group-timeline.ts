@@ -15,32 +15,49 @@ export interface GroupTimelineSpec<Key, Group> extends Keyed<Key> {
 
 /** The groups of one window or slice. */
 export class Groups<Key, Group extends object> extends Contents<[Key, Group]> {
-  readonly table: HashTable<Key, Group>;
+  /** Nothing is deleted from it, so it has no gaps. */
+  readonly #table: HashTable<Key, Group>;
   readonly #changed: ChangedEntries<Key, Group>;
   readonly #spec: GroupTimelineSpec<Key, Group>;
 
   constructor(time: number, spec: GroupTimelineSpec<Key, Group>) {
     super(time);
     this.#spec = spec;
-    this.table = new HashTable(spec.keyType);
-    this.#changed = new ChangedEntries(this.table);
+    this.#table = new HashTable(spec.keyType);
+    this.#changed = new ChangedEntries(this.#table);
   }
 
   get size(): number {
-    return this.table.size;
+    return this.#table.size;
   }
 
   /** The key's group, which is made if it is new, for the caller to change. */
   of(key: Key): Group {
-    const position = this.table.positionOf(key);
-    let group = position === ABSENT ? undefined : this.table.valueAt(position);
-    if (group === undefined) this.table.set(key, (group = this.#spec.create()));
+    const position = this.#table.positionOf(key);
+    let group = position === ABSENT ? undefined : this.#table.valueAt(position);
+    if (group === undefined) this.#table.set(key, (group = this.#spec.create()));
     else this.#changed.touch(position);
     return group;
   }
 
+  forEach(visit: (key: Key, group: Group) => void): void {
+    for (let position = 0; position < this.size; position++) this.#visit(position, visit);
+  }
+
+  /** As `forEach`, but it yields whenever the job is congested. */
+  *emitAll(context: OperatorContext, emit: (key: Key, group: Group) => void): Generator<void> {
+    for (let position = 0; position < this.size; position++) {
+      this.#visit(position, emit);
+      if (context.congested) yield;
+    }
+  }
+
+  #visit(position: number, visit: (key: Key, group: Group) => void): void {
+    visit(this.#table.keyAt(position) as Key, this.#table.valueAt(position) as Group);
+  }
+
   restore(items: [Key, Group][]): void {
-    for (const [key, group] of items) this.table.set(key, group);
+    for (const [key, group] of items) this.#table.set(key, group);
     this.#changed.markStored();
   }
 

@@ -5,7 +5,7 @@ export interface OpenWindowsSpec {
   /** The earliest end of a window that has rows, or `Infinity`. */
   firstEnd(): number;
   /** Lets a window's rows go and emits its results. It yields whenever the job is congested. */
-  close(end: number): Iterator<void>;
+  close(end: number): Iterator<void> | undefined;
 }
 
 /**

@@ -1,8 +1,8 @@
 import { recordCodec } from "../../checkpoint/codec.ts";
-import { sortedListCodec } from "../../checkpoint/container-codecs.ts";
 import type { OperatorContext } from "../../job/operator.ts";
 import { keyedState, type KeyedState } from "../../state/keyed-state.ts";
 import { SortedList } from "../../state/sorted-list.ts";
+import { oneOrManyCodec, sortedListOf, type OneOrMany } from "../one-or-many.ts";
 import type { Progress } from "../progress.ts";
 import { TimeQueue } from "../time-queue.ts";
 import type { SessionWindow } from "../window.ts";
@@ -21,7 +21,7 @@ export class SessionWindows<Key, Accumulator> {
   readonly progress: Progress;
   readonly #gap: number;
   readonly #contents: WindowContents<Key, Accumulator>;
-  readonly #sessions: KeyedState<Key, SortedList<Session<Accumulator>>>;
+  readonly #sessions: KeyedState<Key, OneOrMany<Session<Accumulator>>>;
   readonly #timers: TimeQueue<Key>;
 
   constructor(context: OperatorContext, { gap }: SessionWindow, contents: WindowContents<Key, Accumulator>) {
@@ -32,7 +32,7 @@ export class SessionWindows<Key, Accumulator> {
     });
     this.#sessions = keyedState(context, "sessions", contents.keyType, {
       key: contents.keyCodec,
-      value: sortedListCodec<Session<Accumulator>>(byEnd, session),
+      value: oneOrManyCodec<Session<Accumulator>>(byEnd, session),
     });
     this.#timers = new TimeQueue(context, {
       ...contents,
@@ -47,26 +47,35 @@ export class SessionWindows<Key, Accumulator> {
   /** Where a row at this instant is added, or `undefined` if it joins no open session and its own would have closed. */
   accumulator(instant: number, key: Key): Accumulator | undefined {
     const time = this.progress.local(instant);
-    const sessions = this.#sessions.get(key);
-    const newest = sessions?.get(sessions.length - 1);
-    if (newest === undefined || time < newest.start || time > newest.end) return this.#place(time, key, sessions);
-    newest.end = Math.max(newest.end, time + this.#gap);
+    const held = this.#sessions.get(key);
+    if (held === undefined) return this.#begin(time, key, undefined);
+    const newest = held instanceof SortedList ? held.get(held.length - 1) : held;
+    if (newest === undefined || time < newest.start || time > newest.end)
+      return this.#place(
+        time,
+        key,
+        held instanceof SortedList ? held : sortedListOf<Session<Accumulator>>(byEnd, [held]),
+      );
+    if (time + this.#gap > newest.end) newest.end = time + this.#gap;
     return newest.accumulator;
   }
 
-  #place(time: number, key: Key, held: SortedList<Session<Accumulator>> | undefined): Accumulator | undefined {
-    const sessions = held ?? new SortedList<Session<Accumulator>>(byEnd);
+  #begin(time: number, key: Key, others: SortedList<Session<Accumulator>> | undefined): Accumulator | undefined {
     const end = time + this.#gap;
-    const own = { start: time, end, timer: end - 1, accumulator: this.#contents.create() };
-    const position = sessions.lowerBound({ ...own, end: time });
+    if (end - 1 <= this.progress.reached) return undefined;
+    const session = { start: time, end, timer: end - 1, accumulator: this.#contents.create() };
+    others?.add(session);
+    this.#sessions.set(key, others ?? session);
+    this.#timers.add(session.timer, this.#contents.keyType.retain(key));
+    return session.accumulator;
+  }
+
+  #place(time: number, key: Key, sessions: SortedList<Session<Accumulator>>): Accumulator | undefined {
+    const end = time + this.#gap;
+    const first = sessions.get(0);
+    const position = first === undefined ? 0 : sessions.lowerBound({ ...first, end: time });
     const joined = sessions.get(position);
-    if (joined === undefined || joined.start > end) {
-      if (own.timer <= this.progress.reached) return undefined;
-      sessions.add(own);
-      if (held === undefined) this.#sessions.set(key, sessions);
-      this.#timers.add(own.timer, this.#contents.keyType.retain(key));
-      return own.accumulator;
-    }
+    if (joined === undefined || joined.start > end) return this.#begin(time, key, sessions);
     joined.start = Math.min(joined.start, time);
     joined.end = Math.max(joined.end, end);
     // A session is at least a gap long, so one row can bridge only two.
@@ -80,12 +89,12 @@ export class SessionWindows<Key, Accumulator> {
   }
 
   #review(key: Key, time: number): void {
-    const sessions = this.#sessions.get(key);
-    const oldest = sessions?.get(0);
-    if (sessions === undefined || oldest?.timer !== time) return;
+    const held = this.#sessions.get(key);
+    const oldest = held instanceof SortedList ? held.get(0) : held;
+    if (oldest?.timer !== time) return;
     if (oldest.end - 1 > time) return this.#timers.add((oldest.timer = oldest.end - 1), key);
-    sessions.removeAt(0);
-    if (sessions.length === 0) this.#sessions.delete(key);
+    if (held instanceof SortedList && held.length > 1) held.removeAt(0);
+    else this.#sessions.delete(key);
     this.#contents.emit(key, oldest.accumulator, oldest.start, oldest.end);
   }
 }

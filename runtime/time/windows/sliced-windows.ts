@@ -68,10 +68,7 @@ export class SlicedWindows<Key, Accumulator extends object> {
     const [grid, slices, end] = [this.#grid, this.#slices, this.#next.end];
     const start = grid.startOf(end);
     this.#recent = undefined;
-    for (const [key, accumulator] of this.#gather(start, end).table) {
-      this.#contents.emit(key, accumulator, start, end);
-      if (context.congested) yield;
-    }
+    yield* this.#gather(start, end).emitAll(context, (key, group) => this.#contents.emit(key, group, start, end));
     while (grid.lastEnd(slices.first) <= end) slices.take(slices.first);
     this.#next.end = Math.max(end + grid.step, grid.firstEnd(slices.first));
   }
@@ -84,7 +81,7 @@ export class SlicedWindows<Key, Accumulator extends object> {
     const total = this.#slices.open(start);
     for (const time of this.#slices.timesBefore(end).slice(1)) {
       const slice = this.#cumulative ? this.#slices.take(time) : this.#slices.get(time);
-      for (const [key, from] of slice?.table ?? []) this.#contents.merge?.(total.of(key), from);
+      slice?.forEach((key, from) => this.#contents.merge?.(total.of(key), from));
     }
     return total;
   }

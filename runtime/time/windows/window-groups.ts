@@ -18,12 +18,7 @@ export function windowGroups<Key, Group extends object>(
   const windows = groupTimeline(context, spec);
   const isOpen = openWindows(context, spec, {
     firstEnd: () => windows.first,
-    *close(end) {
-      for (const [key, group] of windows.take(end)?.table ?? []) {
-        spec.emit(key, group, end);
-        if (context.congested) yield;
-      }
-    },
+    close: (end) => windows.take(end)?.emitAll(context, (key, group) => spec.emit(key, group, end)),
   });
   return (end, key) => (isOpen(end) ? windows.open(end).of(key) : undefined);
 }
