@@ -11,6 +11,8 @@ export class CopyTransactions {
   readonly #stem: string;
   readonly #requests: TransactionRequests;
   #open: OpenTransaction | undefined;
+  /** The sinks take turns, since two may write to one partition. */
+  #writing = Promise.resolve();
 
   /** `stem` starts the id of every copy. */
   constructor(cluster: Cluster, stem: string, timeoutMillis: number) {
@@ -20,9 +22,14 @@ export class CopyTransactions {
   }
 
   async write(partitions: readonly TopicPartition[], send: Send): Promise<void> {
-    const open = await this.#begun();
-    await this.#requests.enlist(open, partitions);
-    await send(open);
+    const write = async (): Promise<void> => {
+      const open = await this.#begun();
+      await this.#requests.enlist(open, partitions);
+      await send(open);
+    };
+    const written = this.#writing.then(write);
+    this.#writing = written.catch(() => {});
+    await written;
   }
 
   async commit(generation: Generation, offsets: readonly MessagePlace[]): Promise<void> {
@@ -46,9 +53,8 @@ export class CopyTransactions {
   }
 
   async abandon(): Promise<void> {
-    const doomed = this.#open;
-    this.#open = undefined;
-    if (doomed !== undefined) await this.#requests.abandon(doomed.identity);
+    await this.#writing;
+    if (this.#open !== undefined) await this.#requests.abandon(this.#open.identity);
   }
 
   async #begun(): Promise<OpenTransaction> {

@@ -49,15 +49,22 @@ class Copy {
         this.#opened.push({ reader, start: spec.start, outlet: { add, fail } });
         if (this.#opened.length === this.#sources.length) await this.#start();
       },
-      close: () => this.#member?.close(),
+      close: () => this.#member?.stop(),
     };
   }
 
   write(context: OperatorContext, cluster: Cluster, spec: Partial<TransactionSpec> = {}): Transactional {
     this.#group.admit(context);
     this.#sinks.push({ cluster, spec });
-    context.on({ commit: () => this.#member?.commit() });
+    context.on({ commit: () => this.#member?.commit(), close: () => this.#closeSink() });
     return { write: async (partitions, send) => this.#member?.write(partitions, send) };
+  }
+
+  /** The first sink to close ends the transaction, which may need its connections. */
+  async #closeSink(): Promise<void> {
+    const member = this.#member;
+    this.#member = undefined;
+    await member?.leave();
   }
 
   async #start(): Promise<void> {

@@ -38,11 +38,11 @@ export class Member {
   readonly #stopDiscovery: (() => void) | undefined;
   #term: Term = { lost: false, end() {} };
   #subscribed: readonly TopicPartition[] = [];
-  #closed = false;
+  #stopped = false;
 
   /** It joins the group in the background. */
   constructor(group: SharedGroup, host: Host, { spec, tables, transactions }: MemberParts) {
-    const fail = (failure: unknown): void => (this.#closed ? undefined : at(tables, 0).outlet.fail(failure));
+    const fail = (failure: unknown): void => (this.#stopped ? undefined : at(tables, 0).outlet.fail(failure));
     this.#group = group;
     this.#host = host;
     this.#tables = new GroupTables(group.name, tables);
@@ -66,23 +66,26 @@ export class Member {
     if (generation && offsets.length > 0) await this.#unlessLost(() => this.#transactions.commit(generation, offsets));
   }
 
-  async close(): Promise<void> {
-    if (this.#closed) return;
-    this.#closed = true;
+  stop(): void {
+    this.#stopped = true;
     this.#stopDiscovery?.();
     this.#tables.stop();
     this.#term.end();
+  }
+
+  /** Once it has stopped, and nothing is being written. */
+  async leave(): Promise<void> {
     await this.#transactions.abandon();
     await this.#membership.leave();
   }
 
   async #run(): Promise<void> {
-    while (!this.#closed) {
+    while (!this.#stopped) {
       const ended = new Promise<void>((end) => (this.#term = { lost: false, end }));
       if (await this.#join()) await ended;
       this.#tables.stop();
       await this.#group.commit();
-      if (!this.#closed) await this.#transactions.discard();
+      if (!this.#stopped) await this.#transactions.discard();
     }
   }
 
@@ -95,7 +98,7 @@ export class Member {
       void revoked.then(this.#term.end);
       const places = await this.#tables.settledOffsets(partitions);
       this.#term.generation = generation;
-      if (!this.#closed) this.#tables.read(places);
+      if (!this.#stopped) this.#tables.read(places);
       return true;
     } catch (failure) {
       if (isOutdated(failure) || isSuperseded(failure)) return false;
@@ -124,6 +127,7 @@ export class Member {
       await work();
     } catch (failure) {
       if (!isOutdated(failure) && !isSuperseded(failure)) throw failure;
+      if (term.lost) return;
       term.lost = true;
       term.end();
       this.#host.warn(

@@ -12,22 +12,29 @@ const message = fc.record(
   { noNullPrototype: true },
 );
 
-test("messages come out of a batch as they went in", () => {
+function batchesOf(messages, spec = {}) {
+  const writer = new BatchWriter(spec);
+  for (const each of messages) writer.append(each);
+  return writer.take();
+}
+
+test("messages come out of their batches as they went in", () => {
   const property = fc.property(
     fc.array(message, { minLength: 1 }),
     fc.constantFrom("none", "gzip", "snappy", "lz4"),
-    (messages, codec) => {
+    fc.integer({ min: 0, max: 5000 }),
+    (messages, compression, batchBytes) => {
       const outgoing = messages.map((each) => ({ ...each, topic: "t", headers: [[Buffer.from("é"), each.header]] }));
-      const reader = new MessageReader();
-      reader.open(stamp(new BatchWriter(codec).write(outgoing), undefined, 0));
-      const read = [];
-      while (reader.advance())
-        read[reader.offset] = {
-          key: reader.key,
-          value: reader.value,
-          timestamp: reader.timestamp,
-          header: reader.headers.get("é"),
-        };
+      const [reader, read] = [new MessageReader(), []];
+      for (const batch of batchesOf(outgoing, { compression, batchBytes })) {
+        stamp(batch, undefined, 0).writeBigInt64BE(BigInt(read.length));
+        if (compression === "none" && batch.readInt32BE(HEADER.count) > 1)
+          expect(batch.length).toBeLessThanOrEqual(batchBytes);
+        for (reader.open(batch); reader.advance();) {
+          const { key, value, timestamp, headers } = reader;
+          read[reader.offset] = { key, value, timestamp, header: headers.get("é") };
+        }
+      }
       expect(read).toEqual(messages);
     },
   );
@@ -35,7 +42,7 @@ test("messages come out of a batch as they went in", () => {
 });
 
 function batchAt(offset, producerId, isMarker = false) {
-  const batch = new BatchWriter("none").write([{ topic: "t", key: null, value: null, headers: [], timestamp: 0 }]);
+  const [batch] = batchesOf([{ topic: "t", key: null, value: null, headers: [], timestamp: 0 }]);
   stamp(batch, { producerId, epoch: 0, transactionalId: "id" }, 0).writeBigInt64BE(BigInt(offset));
   if (isMarker) batch[HEADER.attributes + 1] |= 0x20;
   return batch;

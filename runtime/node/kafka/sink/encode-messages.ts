@@ -29,12 +29,12 @@ export function messageEncoder<Row>(
   topics: Topics,
   clock: Clock,
 ): (row: Row, kind: RowKind) => OutgoingMessage {
-  const output = new ByteWriter();
   const bytesOf = (encoder: MessageEncoder<Row>): ((row: Row, kind: RowKind) => Uint8Array) => {
+    const output = new ByteWriter();
     const write = encoder.createMessages(output);
     return (row, kind) => {
       write(row, kind);
-      return Buffer.from(output.take());
+      return output.take();
     };
   };
   const [keyOf, valueOf] = [spec.key && bytesOf(spec.key), bytesOf(spec.value)];

@@ -5,13 +5,11 @@ import { isRefusal, isTransient } from "../client/failures.ts";
 import { produceRecords } from "../client/log-requests.ts";
 import { partitionName, type MessagePlace, type TopicPartition } from "../client/partitions.ts";
 import type { OpenTransaction } from "../client/transaction-requests.ts";
-import { BatchWriter, sizeOf, stamp, type OutgoingMessage, type ProducerIdentity } from "../records/batch-writer.ts";
-import type { Codec } from "../records/batches.ts";
-import type { Delivery } from "./router.ts";
+import { stamp, type ProducerIdentity } from "../records/batch-writer.ts";
+import { HEADER } from "../records/batches.ts";
+import type { Delivery } from "./outbox.ts";
 
 export interface ProducerSpec {
-  readonly compression?: Codec;
-  readonly batchBytes?: number;
   /** Whether a leader answers before its replicas have a batch. */
   readonly leaderAck?: boolean;
   /** Whether to go without sequence numbers, so that a batch that is sent again may be stored twice. */
@@ -36,17 +34,15 @@ interface Session {
 /** A partition's batches. Only the first is ever in flight, so a retry cannot change their order. */
 interface Queue extends TopicPartition {
   readonly name: string;
-  readonly batches: { readonly bytes: Buffer; readonly count: number }[];
+  readonly batches: Buffer[];
 }
 
-const BATCH_BYTES = 256 * 1024;
 const SEQUENCES = 2 ** 31;
 
 /** Writes messages to their partitions' leaders, each once and in order however often a request is repeated. */
 export class Producer {
   readonly #cluster: Cluster;
   readonly #spec: ProducerSpec;
-  readonly #writer: BatchWriter;
   /** For writing outside transactions. */
   #session: Session | undefined;
   #lastWritten: MessagePlace | null = null;
@@ -54,7 +50,6 @@ export class Producer {
   constructor(cluster: Cluster, spec: ProducerSpec) {
     this.#cluster = cluster;
     this.#spec = spec;
-    this.#writer = new BatchWriter(spec.compression ?? "none");
   }
 
   /** `doing` completes "cannot". It says where the last batch was stored. */
@@ -63,26 +58,14 @@ export class Producer {
     doing: string,
     transaction?: OpenTransaction,
   ): Promise<MessagePlace | null> {
-    const queues = deliveries.map((delivery) => this.#enqueue(delivery));
+    const queues = deliveries.map((delivery) => ({
+      ...delivery,
+      name: partitionName(delivery),
+      batches: [...delivery.batches],
+    }));
     const unsent = (): Queue[] => queues.filter(({ batches }) => batches.length > 0);
     while (unsent().length > 0) await this.#cluster.persist(doing, () => this.#sendRound(unsent(), transaction));
     return this.#lastWritten;
-  }
-
-  #enqueue({ topic, partition, messages }: Delivery): Queue {
-    const groups: OutgoingMessage[][] = [];
-    let room = 0;
-    for (const message of messages) {
-      const size = sizeOf(message);
-      if (size > room) {
-        groups.push([]);
-        room = this.#spec.batchBytes ?? BATCH_BYTES;
-      }
-      groups.at(-1)?.push(message);
-      room -= size;
-    }
-    const batches = groups.map((group) => ({ bytes: this.#writer.write(group), count: group.length }));
-    return { topic, partition, name: partitionName({ topic, partition }), batches };
   }
 
   async #sendRound(queues: readonly Queue[], transaction: OpenTransaction | undefined): Promise<void> {
@@ -115,14 +98,15 @@ export class Producer {
       timeoutMillis: this.#spec.requestMillis ?? 30_000,
       batches: queues.map((queue) => ({
         ...queue,
-        batch: stamp(at(queue.batches, 0).bytes, identity, sequenceOf(queue)),
+        batch: stamp(at(queue.batches, 0), identity, sequenceOf(queue)),
       })),
     });
     const byName = new Map(queues.map((queue) => [queue.name, queue]));
     for (const { errorCode, ...place } of answers) {
       const queue = byName.get(partitionName(place));
       if (queue === undefined || errorCode !== 0) continue;
-      sequences.set(queue.name, (sequenceOf(queue) + (queue.batches.shift()?.count ?? 0)) % SEQUENCES);
+      const count = queue.batches.shift()?.readInt32BE(HEADER.count) ?? 0;
+      sequences.set(queue.name, (sequenceOf(queue) + count) % SEQUENCES);
       this.#lastWritten = place;
     }
     const refusals = answers.flatMap(({ errorCode }) => (errorCode === 0 ? [] : new ProtocolError(errorCode)));

@@ -4,13 +4,13 @@ import { Cluster, type ClusterSpec } from "../client/cluster.ts";
 import { topicsOf, type MessagePlace, type TopicsSpec } from "../client/partitions.ts";
 import type { OpenTransaction } from "../client/transaction-requests.ts";
 import { copyIn } from "../copies/copy.ts";
-import { sizeOf, type OutgoingMessage } from "../records/batch-writer.ts";
+import { copyOf, type OutgoingMessage } from "../records/batch-writer.ts";
 import { messageEncoder, type EncodingSpec } from "./encode-messages.ts";
+import { Outbox, type OutboxSpec } from "./outbox.ts";
 import { Producer, type ProducerSpec } from "./producer.ts";
-import { Router, type RoutingSpec } from "./router.ts";
 import { Transactions, type TransactionSpec } from "./transactions.ts";
 
-export interface KafkaSinkSpec<Row> extends ClusterSpec, TopicsSpec, ProducerSpec, RoutingSpec, EncodingSpec<Row> {
+export interface KafkaSinkSpec<Row> extends ClusterSpec, TopicsSpec, ProducerSpec, OutboxSpec, EncodingSpec<Row> {
   /** Present for exactly-once. */
   readonly transactions?: TransactionSpec;
   /** For upserts: holds back this many keys for this long, and writes only the last change of each. */
@@ -18,40 +18,44 @@ export interface KafkaSinkSpec<Row> extends ClusterSpec, TopicsSpec, ProducerSpe
 }
 
 const BUFFERED_BYTES = 1024 * 1024;
+const ignore = (): void => {};
 
 export function kafkaSink<Row>(context: OperatorContext, spec: KafkaSinkSpec<Row>): (row: Row, kind?: RowKind) => void {
   const { host } = context;
   const topics = topicsOf(spec, host);
   const cluster = new Cluster(spec, host, "writer");
-  const [router, producer] = [new Router(cluster, spec), new Producer(cluster, spec)];
+  const [outbox, producer] = [new Outbox(cluster, spec, context.share.index), new Producer(cluster, spec)];
+  const encode = messageEncoder(spec, topics, host.clock);
+  /** A full outbox is sent while the next one fills. Whoever waits for that next hears of its failure. */
+  let sending: Promise<unknown> = Promise.resolve();
+
+  const buffer = (message: OutgoingMessage): void => {
+    outbox.add(message);
+    if (outbox.bytes >= BUFFERED_BYTES) context.requestDrain();
+  };
+  // Hooks run in the order in which they were added: what is held back is let go, and then sent, before it is prepared.
+  const accept = spec.reduce === undefined ? buffer : lastOfEachKey(buffer, context, spec.reduce);
+  context.on({ prepare: async () => void (await sending), close: () => sending.then(ignore, ignore) });
   const transactions = host.sharedGroup
     ? copyIn(host.sharedGroup, host).write(context, cluster, spec.transactions)
     : spec.transactions && new Transactions(context, cluster, spec.transactions);
-  const encode = messageEncoder(spec, topics, host.clock);
-  const buffered: OutgoingMessage[] = [];
-  let bytes = 0;
-
-  const buffer = (message: OutgoingMessage): void => {
-    buffered.push(message);
-    bytes += sizeOf(message);
-    if (bytes >= BUFFERED_BYTES) context.requestDrain();
-  };
-  // Hooks run in the order in which they were added, and what is held back must be let go before the drain.
-  const accept = spec.reduce === undefined ? buffer : lastOfEachKey(buffer, context, spec.reduce);
   context.on({
     idempotent: spec.upsert,
     async open() {
       await spec.key?.open?.(topics.only && `${topics.only}-key`);
       await spec.value.open?.(topics.only && `${topics.only}-value`);
-      for (const topic of topics.names ?? []) await router.partitionCount(topic);
+      for (const topic of topics.names ?? []) await outbox.learn(topic);
     },
     async drain() {
-      if (buffered.length === 0) return;
-      bytes = 0;
-      const deliveries = await router.route(buffered.splice(0));
+      await sending;
+      if (outbox.bytes === 0) return;
+      const isFull = outbox.bytes >= BUFFERED_BYTES;
+      const deliveries = await outbox.take();
       const send = (transaction?: OpenTransaction): Promise<MessagePlace | null> =>
         producer.send(deliveries, `write to ${topics.label}`, transaction);
-      await (transactions?.write(deliveries, send) ?? send());
+      sending = transactions?.write(deliveries, send) ?? send();
+      if (isFull) sending.catch(ignore);
+      else await sending;
     },
     close: () => cluster.close(),
   });
@@ -75,7 +79,7 @@ function lastOfEachKey(
   context.on({ flush, advance: () => (clock.now() >= dueAt ? flush() : context.wakeAt(dueAt)) });
   return (message) => {
     if (held.size === 0) context.wakeAt((dueAt = clock.now() + millis));
-    held.set(`${message.topic} ${Buffer.from(message.key ?? []).toString("latin1")}`, message);
+    held.set(`${message.topic} ${Buffer.from(message.key ?? []).toString("latin1")}`, copyOf(message));
     if (held.size >= rows) flush();
   };
 }
