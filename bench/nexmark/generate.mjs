@@ -1,4 +1,4 @@
-// Writes a seeded Nexmark auction stream as JSON lines: 2% people, 6% auctions, 92% bids, 10,000 events a second.
+// Writes a seeded Nexmark auction stream as JSON lines or CSV: 2% people, 6% auctions, 92% bids, 10,000 events a second.
 import { closeSync, mkdirSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 
@@ -6,8 +6,10 @@ const START = Date.UTC(2025, 0, 1, 7, 58);
 const STATES = ["AZ", "CA", "ID", "OR", "WA", "WY"];
 const CITIES = ["Phoenix", "Los Angeles", "San José", "Boise", "Portland", "Bend", "Seattle", "Cheyenne"];
 const HOT_CHANNELS = ["Google", "Facebook", "Baidu", "Apple"];
+/** No value has a comma or a quote in it. */
+const SPELLINGS = { json: JSON.stringify, csv: (row) => Object.values(row).join(",") };
 
-export function generate(dir, { events, parts, seed = 1 }) {
+export function generate(dir, { events, parts, seed = 1, format = "json" }) {
   let state = seed * 2654435761;
   const random = () => ((state = (Math.imul(state, 1664525) + 1013904223) | 0) >>> 0) / 2 ** 32;
   const below = (limit) => Math.floor(random() * limit);
@@ -26,7 +28,7 @@ export function generate(dir, { events, parts, seed = 1 }) {
   ]);
 
   const tables = Object.fromEntries(
-    ["person", "auction", "bid"].map((name) => [name, openTable(join(dir, name), parts)]),
+    ["person", "auction", "bid"].map((name) => [name, openTable(join(dir, name), parts, format)]),
   );
   let [people, auctions] = [0, 0];
   for (let i = 0; i < events; i++) {
@@ -74,10 +76,10 @@ export function generate(dir, { events, parts, seed = 1 }) {
 }
 
 /** Deals rows in turn to `parts` files, the way a producer spreads them over a topic's partitions. */
-function openTable(dir, parts) {
+function openTable(dir, parts, format) {
   mkdirSync(dir, { recursive: true });
   const files = Array.from({ length: parts }, (_, i) => ({
-    fd: openSync(join(dir, `part-${i}.json`), "w"),
+    fd: openSync(join(dir, `part-${i}.${format}`), "w"),
     pending: "",
   }));
   const flush = (file) => (writeSync(file.fd, file.pending), (file.pending = ""));
@@ -85,7 +87,7 @@ function openTable(dir, parts) {
   return {
     write(row) {
       const file = files[rows++ % parts];
-      file.pending += JSON.stringify(row) + "\n";
+      file.pending += SPELLINGS[format](row) + "\n";
       if (file.pending.length > 1 << 20) flush(file);
     },
     close: () => files.forEach((file) => (flush(file), closeSync(file.fd))),

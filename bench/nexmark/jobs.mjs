@@ -32,16 +32,17 @@ export function queriesNamed(list) {
 }
 
 /** The folder that holds the stream with each table in `parts` files, generated on first use. */
-export function streamFolder({ events, parts, seed }) {
-  const folder = join(tmpdir(), `nexmark-${events}-${parts}-${seed}`);
-  if (!existsSync(join(folder, "labels.csv"))) generate(folder, { events, parts, seed });
+export function streamFolder({ events, parts, seed, format = "json" }) {
+  const folder = join(tmpdir(), `nexmark-${events}-${parts}-${seed}${format === "json" ? "" : `-${format}`}`);
+  if (!existsSync(join(folder, "labels.csv"))) generate(folder, { events, parts, seed, format });
   return folder;
 }
 
-export function scriptOf({ tag, sql }) {
+export function scriptOf({ tag, sql, format = "json" }) {
   const files = "PARTITIONED BY (dt, hm) WITH ('connector' = 'filesystem', 'path' = 'out', 'format' = 'csv')";
   const sink = tag === "writes files" ? files : "WITH ('connector' = 'blackhole')";
-  return `${MINI_BATCH}${read("tables.sql")}\nCREATE TABLE results ${sink} AS${sql}`;
+  const tables = read("tables.sql").replaceAll("'format' = 'json'", `'format' = '${format}'`);
+  return `${MINI_BATCH}${tables}\nCREATE TABLE results ${sink} AS${sql}`;
 }
 
 export function clearOutput(dir) {
