@@ -17,7 +17,18 @@ const SCRIPT_OR_PIPELINE = {
 
 const FOLDER = { type: "string", demandOption: true, describe: "A checkpoint folder" } as const;
 const VALUE = { type: "string", requiresArg: true } as const;
-const SINGLE_OPTIONS = ["out-dir", "out", "config", "execute", "from", "name", "duration", ...Object.keys(RUN_FLAGS)];
+const SINGLE_OPTIONS = [
+  "out-dir",
+  "out",
+  "config",
+  "execute",
+  "from",
+  "name",
+  "duration",
+  "target",
+  "gateway",
+  ...Object.keys(RUN_FLAGS),
+];
 
 /** yargs would take a script that starts with a `--` comment for another option. */
 function withScriptAttached(args: readonly string[]): readonly string[] {
@@ -86,7 +97,13 @@ async function dispatch(args: readonly string[]): Promise<number> {
           .positional("script", { ...SCRIPT_OR_PIPELINE, demandOption: false })
           .nargs("script", 1)
           .option("execute", { ...VALUE, alias: "e", describe: "Run this text as the script" })
-          .options(RUN_FLAGS),
+          .options(RUN_FLAGS)
+          .option("target", { ...VALUE, choices: ["flink"] as const, describe: "Run the jobs on a Flink cluster" })
+          .option("gateway", { ...VALUE, describe: "The address of that cluster's SQL Gateway" })
+          .option("detach", {
+            type: "boolean",
+            describe: "Leave the jobs running on the cluster, and print their ids",
+          }),
       handle(async (options) => (await import("./compiler/commands/run.ts")).run(options)),
     )
     .command(

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { generate } from "./generate.mjs";
 
-const SQLC = fileURLToPath(new URL("../../dist/bin/sqlc.js", import.meta.url));
+export const SQLC = fileURLToPath(new URL("../../dist/bin/sqlc.js", import.meta.url));
 const MINI_BATCH = `SET 'table.exec.mini-batch.enabled' = 'true';
 SET 'table.exec.mini-batch.allow-latency' = '2 s';
 SET 'table.exec.mini-batch.size' = '50000';\n`;
@@ -14,6 +14,8 @@ const REPORT_USAGE = `data:text/javascript,import {writeSync} from "node:fs"; im
   if (isMainThread) process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())))`;
 
 const read = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
+
+export const TABLES = read("tables.sql");
 
 /** Those in a list such as `q5,q17`, or all. */
 export function queriesNamed(list) {
@@ -41,7 +43,7 @@ export function streamFolder({ events, parts, seed, format = "json" }) {
 export function scriptOf({ tag, sql, format = "json" }) {
   const files = "PARTITIONED BY (dt, hm) WITH ('connector' = 'filesystem', 'path' = 'out', 'format' = 'csv')";
   const sink = tag === "writes files" ? files : "WITH ('connector' = 'blackhole')";
-  const tables = read("tables.sql").replaceAll("'format' = 'json'", `'format' = '${format}'`);
+  const tables = TABLES.replaceAll("'format' = 'json'", `'format' = '${format}'`);
   return `${MINI_BATCH}${tables}\nCREATE TABLE results ${sink} AS${sql}`;
 }
 

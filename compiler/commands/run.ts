@@ -3,9 +3,11 @@ import { runSettings, type RunFlags } from "../../runtime/node/run-flags.ts";
 import { runInProcess } from "../../runtime/node/run-in-process.ts";
 import { nothingToRun, wrongUsage } from "../diagnostics/catalogue/commands.ts";
 import { loadPipeline } from "../script/load-pipeline.ts";
+import type { FlinkFlags } from "./flink-flags.ts";
 import { blamingEdits, pipelineCode, report, type ScriptOptions } from "./script-input.ts";
 
-export interface RunOptions extends ScriptOptions, RunFlags {
+export interface RunOptions extends ScriptOptions, RunFlags, FlinkFlags {
+  readonly target?: string | undefined;
   readonly script?: string | undefined;
   /** The script itself. */
   readonly execute?: string | undefined;
@@ -16,6 +18,9 @@ export async function run(options: RunOptions): Promise<number> {
   if ((options.script === undefined) === (execute === undefined))
     throw wrongUsage(undefined, "give either a script or -e with its text");
   const source = execute === undefined ? script : { name: script, text: execute };
+  if (options.target === "flink") return (await import("./run-on-flink.ts")).runOnFlink(source, options);
+  if (options.gateway !== undefined || options.detach)
+    throw wrongUsage(undefined, "--gateway and --detach need --target flink");
   const pipeline = await blamingEdits(script, loadPipeline(pipelineCode(source, options), dirname(script)));
   if (pipeline.jobs.length === 0) report(nothingToRun(undefined, script));
   return runInProcess(pipeline, {

@@ -26,7 +26,7 @@ export function diagnosticAsJson({ severity, code, span, message, hint }: Diagno
   return { severity: severity === "warning" ? "warning" : "error", code, message, hint, ...place };
 }
 
-function placeOf(span: Span | undefined): string {
+export function placeOf(span: Span | undefined): string {
   if (span === undefined) return "sqlc";
   const { line, column } = positionOf(span);
   return `${printable(span.file.name)}:${line}:${column}`;

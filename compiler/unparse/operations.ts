@@ -48,7 +48,14 @@ function statementOf(operation: Operation, job: JobOperation, declarations: Decl
   const set = texts.length > 1 ? `STATEMENT SET BEGIN\n\n${texts.join(";\n\n")};\n\nEND` : undefined;
   if (operation.kind === "Explain") {
     const heading = `EXPLAIN ${operation.details.join(", ")}`.trim();
-    return { kind: "query", text: `${heading}\n${set ?? at(texts, 0)}`, span, job, columns: EXPLANATION };
+    return {
+      kind: "query",
+      text: `${heading}\n${set ?? at(texts, 0)}`,
+      span,
+      job,
+      columns: EXPLANATION,
+      explain: true,
+    };
   }
   const [text, first] = [set ? `EXECUTE ${set}` : at(texts, 0), at(roots, 0)];
   return first.kind === "Sink"

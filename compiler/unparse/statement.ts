@@ -31,6 +31,8 @@ export interface Query extends StatementBase {
   readonly kind: "query";
   readonly job: JobOperation;
   readonly columns: readonly Field[];
+  /** Set for EXPLAIN, which starts no job. */
+  readonly explain?: true;
 }
 
 /** An INSERT or a statement set. */

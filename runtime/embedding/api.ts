@@ -59,6 +59,8 @@ export interface JobClient {
   cancel(): Promise<void>;
   /** Writes a savepoint into a new folder, and goes on running. */
   savepoint(path: string): Promise<void>;
+  /** Cancels the job with a savepoint of all that it has done, and gives the place to resume from. */
+  stopWithSavepoint(path: string): Promise<string>;
 }
 
 /** The output that a script's first query has, and that the methods of `Run` default to. */

@@ -255,9 +255,11 @@ test("a run resumes from its checkpoints, or from a savepoint", async () => {
   await first.inputs.orders.push(orders[0]);
   await vi.waitFor(() => expect(table.rows()).toHaveLength(1));
   await first.savepoint(join(folder, "saved"));
-  await first.cancel();
+  const stopped = await first.stopWithSavepoint(join(folder, "stopped"));
+  expect(await first.status()).toBe("cancelled");
   for (const checkpoints of [
     checkpointFolder(join(folder, "a")),
+    checkpointFolder(join(folder, "c"), { savepoint: stopped }),
     checkpointFolder(join(folder, "b"), { savepoint: join(folder, "saved") }),
   ]) {
     expect((await all(pipeline.start({ checkpoints, inputs: { orders: [orders[1]] } }).changes())).at(-1)).toEqual({

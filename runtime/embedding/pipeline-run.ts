@@ -4,7 +4,7 @@ import type { Job } from "../job/job.ts";
 import type { Pipeline } from "../job/pipeline.ts";
 import { quoted } from "../job/printable.ts";
 import { runPipeline } from "../job/run-pipeline.ts";
-import type { Change, JobStatus, LiveTable, Run, StartOptions } from "./api.ts";
+import type { Change, CheckpointStorage, JobStatus, LiveTable, Run, StartOptions } from "./api.ts";
 import { Input } from "./input.ts";
 import { Output } from "./output.ts";
 
@@ -31,7 +31,8 @@ export class PipelineRun implements Run<Rows, Rows> {
   /** Settles once there is a job to take a checkpoint of, or never will be. */
   readonly #started = new Promise<void>((started) => (this.#announceStart = started));
 
-  constructor(pipeline: Pipeline, options: StartOptions<Rows>) {
+  /** `execute` may run the jobs somewhere else. */
+  constructor(pipeline: Pipeline, options: StartOptions<Rows>, execute = runPipeline) {
     const [declared, given] = [Object.entries(pipeline.inputs ?? {}), new Map(Object.entries(options.inputs ?? {}))];
     const stray = [...given.keys()].find((name) => !declared.some(([table]) => table === name));
     if (stray !== undefined) throw new JobError(`the pipeline has no input named ${quoted(stray)}`);
@@ -47,7 +48,7 @@ export class PipelineRun implements Run<Rows, Rows> {
     this.#warn = options.onWarning ?? ((message) => console.warn(`warning: ${message}`));
     if (pipeline.checkpoints?.folder !== undefined && options.checkpoints === undefined)
       this.#warn("the script's checkpoint folder is not used: give start() the option `checkpoints`");
-    this.#ended = this.#run();
+    this.#ended = this.#run(execute);
     // A failure that nobody is there to hear is left unhandled, as any other would be.
     void this.#ended.catch((failure: unknown) =>
       this.#awaited || this.#status === "cancelled" ? undefined : Promise.reject(failure),
@@ -70,11 +71,16 @@ export class PipelineRun implements Run<Rows, Rows> {
   }
 
   async savepoint(path: string): Promise<void> {
-    const { checkpoints } = this.#options;
-    if (checkpoints === undefined) throw new JobError("a savepoint needs a run that was started with `checkpoints`");
-    this.#stopBlocking();
-    await this.#started;
+    const checkpoints = await this.#checkpoints();
     await checkpoints.savepoint(path, this.#warn);
+  }
+
+  async stopWithSavepoint(path: string): Promise<string> {
+    const checkpoints = await this.#checkpoints();
+    this.#stop();
+    await this.await();
+    await checkpoints.savepoint(path, this.#warn);
+    return path;
   }
 
   rows(output = "results"): AsyncIterable<object> {
@@ -89,6 +95,14 @@ export class PipelineRun implements Run<Rows, Rows> {
     return this.#output(output)
       .claim()
       .table((cause) => this.#fail(cause));
+  }
+
+  async #checkpoints(): Promise<CheckpointStorage> {
+    const { checkpoints } = this.#options;
+    if (checkpoints === undefined) throw new JobError("a savepoint needs a run that was started with `checkpoints`");
+    this.#stopBlocking();
+    await this.#started;
+    return checkpoints;
   }
 
   #claim(name: string): Output {
@@ -132,7 +146,7 @@ export class PipelineRun implements Run<Rows, Rows> {
     for (const output of this.#outputs.values()) output.release();
   }
 
-  async #run(): Promise<void> {
+  async #run(execute: typeof runPipeline): Promise<void> {
     const { signal, checkpoints } = this.#options;
     const abort = (): void => this.#fail(signal?.reason);
     signal?.addEventListener("abort", abort);
@@ -142,7 +156,7 @@ export class PipelineRun implements Run<Rows, Rows> {
       checkpointing = await checkpoints?.open(this.#warn, async () => {
         await Promise.all(this.#jobs.map((job) => job.checkpointSoon()));
       });
-      await runPipeline(this.#pipeline, this.#host(), {
+      await execute(this.#pipeline, this.#host(), {
         signal: this.#stopper.signal,
         checkpointing,
         observe: (job) => {

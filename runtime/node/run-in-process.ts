@@ -106,7 +106,7 @@ async function startServices(
 }
 
 /** Without `onClosed`, an output that closes fails the job: a last checkpoint would pass over rows that nobody got. */
-function outputWriter(screen: Screen | undefined, onClosed: (() => void) | undefined): Host["write"] {
+export function outputWriter(screen: Screen | undefined, onClosed: (() => void) | undefined): Host["write"] {
   return (data) =>
     new Promise((written, failed) => {
       screen?.beforeOutput();
@@ -119,7 +119,7 @@ function outputWriter(screen: Screen | undefined, onClosed: (() => void) | undef
     });
 }
 
-function processHost(
+export function processHost(
   { format, scriptFolder }: RunSettings,
   log: Log,
   write: Host["write"],

@@ -3,7 +3,7 @@ import { updatingStream } from "../../diagnostics/catalogue/table-api.ts";
 import type { Program } from "../program.ts";
 import type { Relation } from "../relation.ts";
 import { PreparedJob } from "./prepared-job.ts";
-import { printLines } from "./print.ts";
+import { printLines, requireInsert } from "./print.ts";
 
 /** A table's rows or changes. Each reading runs a job of its own, and leaving a loop early cancels that. */
 export interface DataStream<Item> extends AsyncIterable<Item> {
@@ -40,12 +40,14 @@ export function dataStream<Item>(program: Program, relation: Relation, form: Str
   if (result === undefined) throw new Error("a query has no result");
   if (result.updating && !form.takesUpdates) throw updatingStream(relation.span);
 
-  async function* changes(): AsyncGenerator<Change<object>> {
-    yield* (await job.start()).changes();
+  async function* read<Each>(each: (change: Change<object>) => Each): AsyncGenerator<Each> {
+    for await (const change of (await job.start()).changes()) {
+      if (!form.takesUpdates) requireInsert(change);
+      yield each(change);
+    }
   }
-  async function* items(): AsyncGenerator<Item> {
-    for await (const change of (await job.start()).changes()) yield form.item(change) as Item;
-  }
+  const changes = (): AsyncGenerator<Change<object>> => read((change) => change);
+  const items = (): AsyncGenerator<Item> => read((change) => form.item(change) as Item);
   return {
     [Symbol.asyncIterator]: items,
     async executeAndCollect(limit = Infinity) {

@@ -13,13 +13,14 @@ import { isHostTable } from "../../connectors/host-table.ts";
 import { savepointWithoutFolder, unboundTable, wrongArgument } from "../../diagnostics/catalogue/table-api.ts";
 import { optimize } from "../../optimize/optimize.ts";
 import { INSERT_ONLY, isUpdating } from "../../plan/changelog-mode.ts";
-import { inputsOf, type RelNode } from "../../plan/rel-node.ts";
+import { inputsOf, nodesOf, type RelNode } from "../../plan/rel-node.ts";
 import { compileOperations } from "../../script/compile-script.ts";
 import { explainJob } from "../../script/explain-job.ts";
 import { loadPipeline } from "../../script/load-pipeline.ts";
 import type { ExplainDetail } from "../options.ts";
 import type { Program } from "../program.ts";
 import { PROGRAM_FILE } from "../source.ts";
+import { clusterProgram, ClusterRun, type ClusterProgram } from "./cluster-run.ts";
 
 type Inputs = Record<string, unknown>;
 type Outputs = { results: object };
@@ -33,9 +34,10 @@ export class PreparedJob {
   readonly name: string;
   /** Set if the last operation is a query. */
   readonly result: ResultDescription | undefined;
-  readonly checkpoints: CheckpointStorage | undefined;
   readonly #program: Program;
-  readonly #code: string;
+  readonly #checkpoints: CheckpointStorage | undefined;
+  /** A module's code, or what is to be sent to a cluster. */
+  readonly #compiled: string | ClusterProgram;
   readonly #streams = new Map<string, RowSource<unknown>>();
 
   constructor(program: Program, operations: readonly Operation[]) {
@@ -43,15 +45,26 @@ export class PreparedJob {
     const last = at(operations, operations.length - 1);
     this.#program = program;
     for (const rel of nodesOf(jobs.flatMap(({ roots }) => roots))) this.#bind(rel);
-    this.#code = compileOperations(operations, { file: { name: PROGRAM_FILE, text: "" }, warn: program.session.warn });
+    const [{ gateway }, { warn }] = [program.options, program.session];
+    this.#compiled =
+      gateway === undefined
+        ? compileOperations(operations, { file: { name: PROGRAM_FILE, text: "" }, warn })
+        : clusterProgram(gateway, operations, warn);
     this.name = jobs.map(({ name }) => name).join(", ") || "explain";
     this.result = isQuery(last) ? this.#describe(last) : undefined;
-    this.checkpoints = last.kind === "Job" && !isQuery(last) ? this.#storage(last) : undefined;
+    this.#checkpoints =
+      last.kind === "Job" && !isQuery(last) && gateway === undefined ? this.#storage(last) : undefined;
+  }
+
+  /** A cluster keeps its jobs' state by itself. */
+  get takesSavepoints(): boolean {
+    return this.#checkpoints !== undefined || typeof this.#compiled !== "string";
   }
 
   async start(): Promise<ProgramRun> {
-    const { mode: _, configuration: __, ...options } = this.#program.options;
-    const pipeline = await loadPipeline(this.#code);
+    const { mode: _, configuration: __, gateway: ___, ...options } = this.#program.options;
+    if (typeof this.#compiled !== "string") return new ClusterRun(this.#compiled, options);
+    const pipeline = await loadPipeline(this.#compiled);
     // The optimizer may have found that a stream need not be read.
     const inputs = [...this.#streams].filter(([name]) => Object.hasOwn(pipeline.inputs ?? {}, name));
     for (const [name, rows] of inputs) take(name, rows);
@@ -59,7 +72,7 @@ export class PreparedJob {
     return definePipeline<Inputs, Outputs>({ ...pipeline, checkpoints: undefined }).start({
       ...options,
       inputs: Object.fromEntries(inputs),
-      checkpoints: this.checkpoints,
+      checkpoints: this.#checkpoints,
     });
   }
 
@@ -104,12 +117,6 @@ export function explained(job: JobOperation, details: readonly ExplainDetail[]):
   for (const detail of details)
     if (!DETAILS.includes(detail)) throw wrongArgument(undefined, `one of ${DETAILS.join(", ")}`, describe(detail));
   return explainJob(job, { details });
-}
-
-function nodesOf(roots: readonly RelNode[]): RelNode[] {
-  const found = new Set(roots);
-  for (const rel of found) for (const input of inputsOf(rel)) found.add(input);
-  return [...found];
 }
 
 function take(name: string, rows: RowSource<unknown>): void {

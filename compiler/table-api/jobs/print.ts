@@ -3,6 +3,7 @@ import type { Change } from "../../../runtime/embedding/api.ts";
 import { rowFromEdge } from "../../../runtime/embedding/from-edge.ts";
 import { KIND_SIGNS, type RowKind } from "../../../runtime/job/changes.ts";
 import type { HostChange, ResultDescription } from "../../../runtime/job/host.ts";
+import { JobError } from "../../../runtime/job/job-error.ts";
 import { printResults } from "../../../runtime/node/results/formats.ts";
 import { changelogLayout } from "../../../runtime/node/results/lines.ts";
 
@@ -17,6 +18,7 @@ export async function printTable(changes: Changes, result: ResultDescription): P
   const timer = setInterval(() => void writer.drain(), PATIENCE_MILLIS).unref();
   try {
     for await (const change of changes) {
+      if (!result.updating) requireInsert(change);
       const { values, kind } = read(change);
       if (!writer.write(values, kind)) await writer.drain();
     }
@@ -40,6 +42,12 @@ export async function printLines(
     const { values, kind } = read(change);
     await write(`${frame(layout.row(values, kind).trimEnd(), change)}\n`);
   }
+}
+
+/** A cluster plans a query anew, and may update a result that a local run would only add to. */
+export function requireInsert({ kind }: Change<object>): void {
+  if (kind === "+I") return;
+  throw new JobError("Flink updates this result", { hint: "read it with collect(), toArray() or toChangelogStream()" });
 }
 
 /** Values are spelled from the form that a pipeline holds. Nothing is lost on the way to the edge and back. */

@@ -41,10 +41,8 @@ export class TableResult<out Row = UnknownRow> {
       status: async () => (await this.#started(job)).status(),
       await: async () => (await this.#started(job)).await(),
       cancel: async () => (await this.#started(job)).cancel(),
-      savepoint: async (path) => {
-        if (job.checkpoints) return (await this.#started(job)).savepoint(path);
-        throw new JobError("a savepoint needs an insert that was started with 'execution.checkpointing.dir' set");
-      },
+      savepoint: async (path) => (await this.#saving(job)).savepoint(path),
+      stopWithSavepoint: async (path) => (await this.#saving(job)).stopWithSavepoint(path),
     };
   }
 
@@ -78,6 +76,11 @@ export class TableResult<out Row = UnknownRow> {
     if (this.#job?.result) return yield* (await this.#started(this.#job)).changes();
     await this.await();
     yield { kind: "+I", row: { result: "OK" } };
+  }
+
+  #saving(job: PreparedJob): Promise<ProgramRun> {
+    if (job.takesSavepoints) return this.#started(job);
+    throw new JobError("a savepoint needs an insert that was started with 'execution.checkpointing.dir' set");
   }
 
   #started(job: PreparedJob): Promise<ProgramRun> {

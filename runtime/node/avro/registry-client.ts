@@ -1,5 +1,4 @@
-import { request as httpRequest, type IncomingMessage } from "node:http";
-import { request as httpsRequest, type RequestOptions } from "node:https";
+import type { RequestOptions } from "node:https";
 import { expandVariables } from "../../connectors/variables.ts";
 import type { Host } from "../../job/host.ts";
 import { JobError } from "../../job/job-error.ts";
@@ -8,6 +7,7 @@ import { printable, quoted } from "../../job/printable.ts";
 import { at } from "../../types/at.ts";
 import { identityIn, trustedIn } from "../kafka/client/key-stores.ts";
 import { codeOf, isNetworkFailure } from "../servers/causes.ts";
+import { parseHttpUrl, sendHttp, Unavailable, urlBelow } from "../servers/http.ts";
 import { readOptionFile } from "../servers/option-file.ts";
 import { retry, stillTrying } from "../servers/retry.ts";
 
@@ -33,12 +33,8 @@ export interface Reply {
 }
 
 const RETRY_MILLIS = 60_000;
-const REQUEST_MILLIS = 15_000;
-const LARGEST_REPLY = 16 * 1024 * 1024;
+const LIMITS = { limitMillis: 15_000, limitMegabytes: 16 };
 const MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
-
-/** A failure that may pass: a registry that is overloaded, slow or restarting. */
-class Unavailable extends Error {}
 
 /** Sends requests to a registry. Its messages name the server, and never a password or a token. */
 export class RegistryClient {
@@ -91,15 +87,16 @@ export class RegistryClient {
     const base = at(this.#urls, this.#failures % this.#urls.length);
     const options = {
       ...this.#tls,
+      ...LIMITS,
+      body,
       method: body ? "POST" : "GET",
       headers: this.#headers(base),
       signal: this.#closed.signal,
     };
     try {
-      const reply = await send(new URL(base.origin + base.pathname.replace(/\/$/, "") + path), options, body);
-      if (reply.status >= 500 || reply.status === 429 || reply.status === 408)
-        throw new Unavailable(`HTTP ${reply.status}`);
-      return reply;
+      const { status, text } = await sendHttp(urlBelow(base, path), options);
+      if (status >= 500 || status === 429 || status === 408) throw new Unavailable(`HTTP ${status}`);
+      return { status, body: parseBody(text) };
     } catch (failure) {
       this.#failures++;
       throw failure;
@@ -134,32 +131,9 @@ export class RegistryClient {
 }
 
 function parseUrl(text: string, prefix: string): URL {
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  const url = parseHttpUrl(text);
+  if (url) return url;
   throw new JobError(`the option '${prefix}url' must be an address that starts with http:// or https://`);
-}
-
-async function send(url: URL, options: RequestOptions, body: object | undefined): Promise<Reply> {
-  const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, { ...options, agent: false });
-  const timer = setTimeout(
-    () => request.destroy(new Unavailable(`no reply in ${REQUEST_MILLIS / 1000} s`)),
-    REQUEST_MILLIS,
-  );
-  try {
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request
-        .on("response", resolve)
-        .on("error", reject)
-        .end(body && JSON.stringify(body));
-    });
-    let text = "";
-    for await (const part of response.setEncoding("utf8")) {
-      text += String(part);
-      if (text.length > LARGEST_REPLY) throw new Error("its reply is larger than 16 MB");
-    }
-    return { status: response.statusCode ?? 0, body: parseBody(text) };
-  } finally {
-    clearTimeout(timer);
-  }
 }
 
 /** A proxy's error page is not JSON, and its status says enough. */

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { FlinkFailure } from "./flink-failure.ts";
+import { Secrets } from "./secrets.ts";
+
+const FRAMES = "\n\tat a.B.c(B.java:1)\n\t... 7 more";
+const trace = (...exceptions) => exceptions.map((each) => each + FRAMES).join("\nCaused by: ");
+const OUTER = "org.apache.flink.table.api.TableException: Failed to execute sql";
+
+test.each([
+  ["the innermost cause", trace(OUTER, "org.apache.calcite.Oops: No match"), "No match"],
+  ["Java's own, with its class", trace(OUTER, "java.io.FileNotFoundException: /a"), "FileNotFoundException: /a"],
+  ["a wrapper's repeated class", trace("java.util.concurrent.ExecutionException: " + OUTER), "Failed to execute sql"],
+  ["past a cause with no message", trace(OUTER, "java.lang.NullPointerException"), "Failed to execute sql"],
+  ["a class, if that is all", trace("java.lang.NullPointerException"), "NullPointerException"],
+  ["not what was suppressed", `${OUTER}\n\tSuppressed: a.B: no\n\tCaused by: a.C: no`, "Failed to execute sql"],
+  ["plain words", "Not found: /v2/x", "Not found: /v2/x"],
+  ["nothing", "", "no reason was given"],
+])("the message is %s", (_, text, message) => {
+  expect(new FlinkFailure(text).wording).toEqual({ message, hint: undefined });
+});
+
+test("further lines are a hint, and all of it is bounded", () => {
+  expect(new FlinkFailure(trace(`${OUTER}\n\nOptions:\n\npath`)).wording.hint).toBe("Options:\npath");
+  const { message, hint } = new FlinkFailure(`${"x".repeat(1e5)}\n`.repeat(50)).wording;
+  expect([message.length, hint.split("\n").length]).toEqual([501, 13]);
+});
+
+test("secrets are hidden in any spelling, and other variables are not", () => {
+  const secrets = new Secrets({ KEY: "a'b c.*", LINES: "one\ntwo", PORT: "80", EMPTY: "", OTHER: "said" });
+  expect([secrets.env.KEY, secrets.env.LINES, secrets.env.PORT, secrets.env.EMPTY]).not.toContain(undefined);
+  expect(secrets.hide("said A'B C.* 'a''b c.*' a%27b+c.* one\ntwo one\\ntwo :80 1808")).toBe(
+    "said ${KEY} '${KEY}' ${KEY} ${LINES} ${LINES} :${PORT} 1808",
+  );
+});
