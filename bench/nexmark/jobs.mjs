@@ -53,8 +53,12 @@ export function clearOutput(dir) {
 
 /** Builds a query's program in the folder `scratch`, and returns its path. */
 export function build(query, scratch) {
+  return buildScript(scriptOf(query), scratch);
+}
+
+export function buildScript(sql, scratch) {
   const [script, program] = [join(scratch, "job.sql"), join(scratch, "job.mjs")];
-  writeFileSync(script, scriptOf(query));
+  writeFileSync(script, sql);
   const { status, stderr } = spawnSync(process.execPath, [SQLC, "build", script, "--out", program], {
     encoding: "utf8",
   });
@@ -68,7 +72,7 @@ export function timeProgram(program, dir, flags = []) {
   const began = performance.now();
   const run = spawnSync(process.execPath, ["--import", REPORT_USAGE, program, ...flags], {
     cwd: dir,
-    stdio: ["ignore", "ignore", "pipe", "pipe"],
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
     timeout: 600_000,
   });
   if (run.status !== 0) throw new Error(String(run.stderr).trim().split("\n")[0]);
@@ -77,5 +81,6 @@ export function timeProgram(program, dir, flags = []) {
     wall: (performance.now() - began) / 1e3,
     cpu: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
     mib: usage.maxRSS / 1024,
+    output: String(run.stdout),
   };
 }
