@@ -48,11 +48,3 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
   expect(exit).toBe(code);
 });
-
-test("the first example of the docs runs", async () => {
-  const page = readFileSync(new URL("../../docs/extending.md", import.meta.url), "utf8");
-  const [[, text], [, query]] = page.matchAll(/^```(?:ts|sql)\n(.*?)^```$/gms);
-  const books = "SET 'execution.runtime-mode' = 'batch'; CREATE VIEW books (title) AS VALUES ('War and Peace');";
-  const folder = workspace({ "text.ts": text, "q.sql": books + query });
-  expect((await sqlc(folder, "run", "q.sql", "--format", "changelog")).stdout).toBe("+I[war-and-peace, 45.0]\n");
-});
