@@ -3,23 +3,13 @@ import type { EarlierParts, FileNotes, FilePart, FileReader } from "../../format
 import type { InputReport } from "../../formats/input-report.ts";
 import type { Changes } from "../../job/changes.ts";
 import type { Host } from "../../job/host.ts";
-import type { Cursor } from "../../job/source.ts";
 import { DiskFile, type OpenFiles } from "./disk-file.ts";
 import { DiskSearch } from "./disk-search.ts";
 import type { ListedFile } from "./listing.ts";
-import { isWhole, sizeOf, type Bookmark, type Piece } from "./pieces.ts";
+import { PieceCursor } from "./piece-cursor.ts";
+import { isWhole, type Bookmark, type Piece } from "./pieces.ts";
 import { decompressed, streamFile, type ClosableFile } from "./streams.ts";
 import { STANDARD_INPUT, type TableFiles } from "./table-files.ts";
-
-/** A piece being read. */
-export interface PieceCursor extends Cursor {
-  readonly piece: Piece;
-  /** Missing at the start, and from a pipe, which cannot be read again. */
-  readonly bookmark: Bookmark | undefined;
-  /** Of the file as it is stored, compressed or not. */
-  readonly bytesRead: number;
-  close(): Promise<void>;
-}
 
 interface Opening<Row> {
   readonly next: Changes<Row>;
@@ -50,47 +40,24 @@ export class PieceReader<Row> {
     this.#report = report;
   }
 
-  /** Nothing is opened until the first refill, and all is released after the last. */
   cursor(piece: Piece, next: Changes<Row>, finished: () => void): PieceCursor {
     const { file, start, end, bookmark: from } = piece;
-    let input: ClosableFile | undefined;
-    let reader: FileReader | undefined;
     let prefix: Prefix | undefined;
-    const notes: FileNotes = new Map(from?.notes);
-    const open = async (): Promise<FileReader> => {
-      const earlier = (prefix = isWhole(piece) ? undefined : await this.#prefixOf(piece));
-      if (earlier !== undefined && start > 0)
-        notes.earlier = (topic) => earlier.noteBy(reader?.position?.[0] ?? 0, topic);
-      this.#report.reading(piece.order, start);
-      const part = earlier && { start, end, earlier };
-      return this.#decode(file, (input = this.#open(file)), { next, report: this.#report, notes, from, part });
-    };
-    const close = async (): Promise<void> => {
-      const closing = input?.close();
-      input = reader = undefined;
-      await closing;
-    };
-    return {
-      name: file.name,
-      piece,
-      get bookmark() {
-        const position = reader?.position ?? from?.position;
-        return file.regular && position !== undefined ? { position, notes: new Map(notes) } : undefined;
+    const cursor: PieceCursor = new PieceCursor(piece, {
+      open: () => this.#open(file),
+      decode: async (input, notes) => {
+        const earlier = (prefix = isWhole(piece) ? undefined : await this.#prefixOf(piece));
+        if (earlier && start > 0) notes.earlier = (topic) => earlier.noteBy(cursor.position?.[0] ?? 0, topic);
+        this.#report.reading(piece.order, start);
+        const part = earlier && { start, end, earlier };
+        return this.#decode(file, input, { next, report: this.#report, notes, from, part });
       },
-      get bytesRead() {
-        return input instanceof DiskFile ? Math.min(input.bytesReadFrom(start), sizeOf(piece)) : 0;
-      },
-      next: () => reader !== undefined && reader.next(),
-      refill: async () => {
-        reader ??= await open();
-        if (await reader.refill()) return true;
+      finished: () => {
         this.#last = prefix && { piece, prefix };
-        if (input !== undefined) finished();
-        await close();
-        return false;
+        finished();
       },
-      close,
-    };
+    });
+    return cursor;
   }
 
   async cutFrom({ file, bookmark }: Piece): Promise<number | undefined> {
