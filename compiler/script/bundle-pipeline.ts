@@ -1,4 +1,5 @@
 import type { Plugin } from "esbuild";
+import { isBuiltin } from "node:module";
 import { join, resolve } from "node:path";
 import { at } from "../../runtime/types/at.ts";
 import { RUNTIME_MODULE } from "../../templates/code/imports.ts";
@@ -20,6 +21,25 @@ const BANNER = `${BUNDLE_MARK} Do not edit.
 import { createRequire as __createRequire } from "node:module";
 const require = __createRequire(import.meta.url);`;
 
+/**
+ * esbuild makes every top-level constant a `var`, and V8 assumes that those of a module change. In a function it sees that
+ * they do not, and folds constants and calls to them, which takes about 5% off a job.
+ */
+const IN_FUNCTION = { before: "await (async function () {", after: "})();" };
+
+/** A function cannot hold an import statement, so Node's own modules are required. */
+const requireBuiltins: Plugin = {
+  name: "builtins",
+  setup(build) {
+    build.onResolve({ filter: /^(node:|[a-z_\d/]+$)/ }, ({ path, kind }) =>
+      kind === "import-statement" && isBuiltin(path) ? { path, namespace: "builtin", sideEffects: false } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
 /** One ES module that runs the pipeline, with just the parts of the runtime that it reaches, and of the users' files. */
 export async function bundlePipeline(code: string, folder = "."): Promise<string> {
   const { build } = await import("esbuild");
@@ -38,9 +58,10 @@ export async function bundlePipeline(code: string, folder = "."): Promise<string
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
-    banner: { js: BANNER },
+    banner: { js: `${BANNER}\n${IN_FUNCTION.before}` },
+    footer: { js: IN_FUNCTION.after },
     logLevel: "silent",
-    plugins: [supply(code, root, folder)],
+    plugins: [requireBuiltins, supply(code, root, folder)],
   });
   const { outputFiles } = await blamingUserFiles(building);
   return at(outputFiles, 0).text;

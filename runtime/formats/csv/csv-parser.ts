@@ -1,3 +1,4 @@
+import { INSERT, type Changes } from "../../job/changes.ts";
 import { quoted } from "../../job/printable.ts";
 import { retainText } from "../../state/retain.ts";
 import { at } from "../../types/at.ts";
@@ -21,10 +22,11 @@ const SPACE = 0x20;
 const HASH = 0x23;
 
 /** Turns CSV records into rows. Until `begin` has looked at a file, it takes the options at their word, as messages need. */
-export class CsvParser extends RecordParser {
+export class CsvParser<Row> extends RecordParser {
   declare readonly options: CsvOptions;
   readonly #columns: CsvColumns;
-  readonly #handle: (fields: CsvFields) => void;
+  readonly #decode: (fields: CsvFields) => Row;
+  readonly #next: Changes<Row>;
   #splitter: CsvSplitter;
   #bulk: BulkScanner | undefined;
   #fields: CsvFields;
@@ -42,13 +44,15 @@ export class CsvParser extends RecordParser {
   constructor(
     columns: CsvColumns,
     options: CsvOptions,
-    handle: (fields: CsvFields) => void,
+    decode: (fields: CsvFields) => Row,
+    next: Changes<Row>,
     report: InputReport,
     place: (line: number) => string,
   ) {
     super(options, report, place);
     this.#columns = columns;
-    this.#handle = handle;
+    this.#decode = decode;
+    this.#next = next;
     this.#splitter = new CsvSplitter(this.window, options, options.delimiter ?? ",");
     const conventions = columns.map(() => new Conventions(options, this, true));
     this.#slots = this.#fields = new CsvFields(this, columns, options, this.#splitter, conventions);
@@ -115,7 +119,7 @@ export class CsvParser extends RecordParser {
     let failure: unknown;
     try {
       if (end - start > this.report.maxRecordBytes) throw this.report.tooLarge();
-      if (this.#isUsual(first, end) || this.#admit(first, end)) this.#decode();
+      if (this.#isUsual(first, end) || this.#admit(first, end)) this.#pushRow();
     } catch (thrown) {
       failure = thrown instanceof BadRecord ? this.#explain(thrown) : thrown;
     }
@@ -221,12 +225,13 @@ export class CsvParser extends RecordParser {
     );
   }
 
-  #decode(): void {
+  #pushRow(): void {
     const fields = this.#fields;
     const positions = this.#positions;
     if (positions !== undefined) {
-      for (let column = 0; column < positions.length; column++) fields.copySlot(column, this.#slots, at(positions, column));
+      for (let column = 0; column < positions.length; column++)
+        fields.copySlot(column, this.#slots, at(positions, column));
     }
-    this.#handle(fields);
+    this.#next(this.#decode(fields), INSERT);
   }
 }

@@ -1,4 +1,3 @@
-import { INSERT } from "../../job/changes.ts";
 import type { FileDecoder, MessageDecoder } from "../format.ts";
 import { messageReader } from "../text/messages.ts";
 import { linePlace, TextReader } from "../text/text-reader.ts";
@@ -14,13 +13,9 @@ export function csvDecoder<Row>(
 ): FileDecoder<Row> & MessageDecoder<Row> {
   return {
     openFile: (file, next, report, from) =>
-      new TextReader(
-        file,
-        new CsvParser(columns, options, (fields) => next(decode(fields), INSERT), report, linePlace(file)),
-        from,
-      ),
+      new TextReader(file, new CsvParser(columns, options, decode, next, report, linePlace(file)), from),
     openMessages(next, report, place) {
-      const parser = new CsvParser(columns, options, (fields) => next(decode(fields), INSERT), report, place);
+      const parser = new CsvParser(columns, options, decode, next, report, place);
       return messageReader(parser, () => {
         while (parser.next());
       });
