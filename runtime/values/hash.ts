@@ -14,7 +14,8 @@ export function mixHash(hash: number, part: number): number {
 }
 
 export function hashExact(value: Exact): number {
-  if (typeof value === "number") return mixHash(mixHash(1, value | 0), (value / WORD) | 0);
+  if (typeof value === "number")
+    return (value | 0) === value ? mixHash(1, value) : mixHash(mixHash(1, value | 0), (value / WORD) | 0);
   return mixHash(mixHash(2, Number(BigInt.asIntN(32, value))), hashExact(shorten(value >> 32n)));
 }
 

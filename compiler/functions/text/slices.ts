@@ -1,13 +1,26 @@
 // Finding and cutting out parts of a text.
+import { charLength } from "../../../runtime/functions/text/code-points.ts";
 import { sql } from "../../../runtime/types/data-type.ts";
-import { code } from "../../../templates/code/index.ts";
+import { code, literal } from "../../../templates/code/index.ts";
+import type { RexNode } from "../../plan/rex-node.ts";
 import { keyword, rexLiteral } from "../../plan/rex.ts";
 import { at } from "../../../runtime/types/at.ts";
-import { literalText, scalar, shorthand, type ScalarFunction } from "../definition.ts";
+import { literalText, scalar, shorthand, type Emitter, type ScalarFunction } from "../definition.ts";
 import { partial, strict } from "../emitters.ts";
 import { BOOLEAN, BYTES, INT, keywordOf, optional, STRING } from "../signature.ts";
 import { calling } from "./calls.ts";
 import { joinedLength, partOf } from "./lengths.ts";
+
+/** The length of a REPLACE is how SQL counts occurrences, and needs no text to be built. */
+function lengthOfReplaced(operand: RexNode): Emitter | undefined {
+  if (operand.kind !== "Call" || operand.operator !== "REPLACE" || operand.user !== undefined) return undefined;
+  const [text, ...literals] = operand.operands;
+  const [sought, replacement] = literals.map(literalText);
+  if (text === undefined || !sought || replacement === undefined) return undefined;
+  const growth = charLength(replacement) - charLength(sought);
+  const counting = strict(calling("replacedLength", literal(sought), literal(growth)));
+  return { ...counting, value: (scope, call) => counting.value(scope, { ...call, operands: [text] }) };
+}
 
 function trimming(name: string, side: string, summary: string): ScalarFunction {
   return shorthand(name, {
@@ -24,7 +37,7 @@ export const SLICE_FUNCTIONS: readonly ScalarFunction[] = [
     aliases: ["CHARACTER_LENGTH", "LENGTH"],
     signatures: [[STRING]],
     returns: INT,
-    emit: strict(calling("charLength")),
+    emit: ({ operands }) => lengthOfReplaced(at(operands, 0)) ?? strict(calling("charLength")),
   }),
   scalar("SUBSTRING", {
     summary:

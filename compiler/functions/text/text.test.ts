@@ -20,6 +20,18 @@ test.each(["REPEAT(s, 2000000000)", "LPAD(s, 2000000000, 'x')"])("%s fails clear
   await expect(runSql(overText(selection))).rejects.toThrow(/characters is over the limit of 268435456 in \w+\(s/);
 });
 
+test("the length of a REPLACE counts what would be replaced", async () => {
+  const lengths = ["'aa', ''", "'😀', 'xyz'", "'a', '😁'", "'', '-'", "'a', NULL"].map(
+    (operands) => `CHAR_LENGTH(REPLACE(s, ${operands}))`,
+  );
+  const script = `SELECT ${lengths.join()} FROM (VALUES ('aaa😀aa😀'), (CAST(NULL AS STRING))) AS t (s);`;
+  expect(compileSql(script).match(/replacedLength\(/g)).toHaveLength(3);
+  expect((await runSql(script)).rows).toEqual([
+    ["3", "11", "7", "15", null],
+    [null, null, null, null, null],
+  ]);
+});
+
 test("only patterns that need the second engine import it", () => {
   const needsEngine = (selection) => compileSql(overText(selection)).includes("sqlc-stream/runtime/regex");
   expect(["REGEXP(s, '\\d+ms')", "s SIMILAR TO '(a|b)+%'", "s LIKE s"].map(needsEngine)).toEqual([false, false, false]);

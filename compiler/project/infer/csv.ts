@@ -46,6 +46,7 @@ async function readColumns(path: string, { names, ...layout }: CsvLayout, findin
     fields,
     { prefix: "csv.", ...layout },
     take,
+    () => {},
     strictReport(),
     (line) => `${path}:${line}`,
   );

@@ -3,7 +3,7 @@ import { JobError } from "../../job/job-error.ts";
 import type { Exact } from "../../types/sql-value.ts";
 import { spellDecimal } from "../../values/decimal.ts";
 import { spellDouble, spellFloat } from "../../values/floating.ts";
-import type { ByteWriter } from "../byte-writer.ts";
+import { ByteWriter, type Phrase } from "../byte-writer.ts";
 import { spellBase64, spellShortestDecimal, spellShortestTime, writeTimestamp } from "../values/spell-value.ts";
 import { NEEDS_ESCAPE, quoteJsonForOutput } from "./quote.ts";
 import { CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "./syntax.ts";
@@ -27,7 +27,7 @@ export class JsonWriter {
   readonly #output: ByteWriter;
   readonly #options: JsonWriteOptions;
   /** Each key in quotes, with its colon. */
-  readonly #spellings = new Map<string, string>();
+  readonly #spellings = new Map<string, Phrase>();
   /** The key of the next value, which is written only if that value is. */
   #key: string | undefined;
   #needsComma = false;
@@ -50,8 +50,10 @@ export class JsonWriter {
 
   string(value: string | null): void {
     if (!this.#start(value)) return;
-    if (NEEDS_ESCAPE.test(value)) return this.#output.text(quoteJsonForOutput(value));
-    this.#quoted(value);
+    const output = this.#output;
+    output.byte(QUOTE);
+    if (output.plainText(value)) output.byte(QUOTE);
+    else output.text(NEEDS_ESCAPE.test(value) ? quoteJsonForOutput(value).slice(1) : `${value}"`);
   }
 
   boolean(value: boolean | null): void {
@@ -138,13 +140,15 @@ export class JsonWriter {
     if (value === null && key !== undefined && this.#options.omitNulls) return false;
     if (this.#needsComma) output.byte(COMMA);
     this.#needsComma = true;
-    if (key !== undefined) output.text(this.#spellings.get(key) ?? this.#spell(key));
+    if (key !== undefined) output.phrase(this.#spellings.get(key) ?? this.#spell(key));
     if (value === null) output.text("null");
     return value !== null;
   }
 
-  #spell(key: string): string {
-    const spelling = `${quoteJsonForOutput(key)}:`;
+  #spell(key: string): Phrase {
+    const scratch = new ByteWriter();
+    scratch.text(`${quoteJsonForOutput(key)}:`);
+    const spelling = scratch.takePhrase();
     this.#spellings.set(key, spelling);
     return spelling;
   }

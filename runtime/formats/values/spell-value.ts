@@ -39,38 +39,50 @@ export function spellShortestTimestamp(timestamp: Exact, precision: number): str
   return `${spellDate(dayOf(millis))} ${withoutTrailingZeros(spellTime(timeOf(millis), 9, nanoOfMilli(timestamp, precision)))}`;
 }
 
-/** The minute that was written last. Rows mostly come in order of time, so the next has the same. */
-const lastMinute: { minute: number; separator: number; bytes?: Uint8Array } = { minute: NaN, separator: 0 };
 const scratch = /* @__PURE__ */ new ByteWriter();
+/** The minute that was written last. Rows mostly come in order of time, so the next has the same. */
+const lastMinute = { start: NaN, separator: 0, phrase: /* @__PURE__ */ scratch.takePhrase() };
 
 /** `2024-02-29 13:45:` */
-function minuteBytes(minute: number, separator: number): Uint8Array {
-  if (minute === lastMinute.minute && separator === lastMinute.separator && lastMinute.bytes) return lastMinute.bytes;
+function spellMinute(millis: number, separator: number): void {
+  const minute = Math.floor(millis / MILLIS_PER_MINUTE);
   const minuteOfDay = floorMod(minute, 24 * 60);
-  scratch.text(spellDate(dayOf(minute * MILLIS_PER_MINUTE)));
+  scratch.text(spellDate(dayOf(millis)));
   scratch.byte(separator);
   scratch.digits(minuteOfDay / 60, 2);
   scratch.byte(COLON);
   scratch.digits(minuteOfDay % 60, 2);
   scratch.byte(COLON);
-  lastMinute.minute = minute;
+  lastMinute.start = minute * MILLIS_PER_MINUTE;
   lastMinute.separator = separator;
-  return (lastMinute.bytes = scratch.take());
+  lastMinute.phrase = scratch.takePhrase();
 }
 
 /** The same straight to bytes, with `separator` between the date and the time. */
 export function writeTimestamp(output: ByteWriter, timestamp: Exact, precision: number, separator: number): void {
-  const millis = toMillis(timestamp, precision);
-  const minute = Math.floor(millis / MILLIS_PER_MINUTE);
-  const time = (millis - minute * MILLIS_PER_MINUTE) | 0;
-  output.bytes(minuteBytes(minute, separator));
-  output.digits(time / 1000, 2);
-  let width = precision > 3 ? 9 : 3;
-  let fraction = precision > 3 ? (time % 1000) * 1e6 + nanoOfMilli(timestamp, precision) : time % 1000;
-  if (fraction === 0) return;
-  for (; fraction % 10 === 0; width--) fraction = (fraction / 10) | 0;
+  const millis = precision === 3 ? Number(timestamp) : toMillis(timestamp, precision);
+  const { start } = lastMinute;
+  if (!(millis >= start && millis < start + MILLIS_PER_MINUTE) || separator !== lastMinute.separator)
+    spellMinute(millis, separator);
+  const time = (millis - lastMinute.start) | 0;
+  const second = (time / 1000) | 0;
+  output.phrase(lastMinute.phrase);
+  output.digits(second, 2);
+  const milli = time - second * 1000;
+  const nanos = precision > 3 ? nanoOfMilli(timestamp, precision) : 0;
+  if (milli === 0 && nanos === 0) return;
   output.byte(POINT);
-  output.digits(fraction, width);
+  if (nanos === 0) return writeLastDigits(output, milli);
+  output.digits(milli, 3);
+  if (nanos % 1000 === 0) return writeLastDigits(output, nanos / 1000);
+  output.digits(nanos / 1000, 3);
+  writeLastDigits(output, nanos % 1000);
+}
+
+/** Three digits of a fraction, without the zeros that they end in. */
+function writeLastDigits(output: ByteWriter, digits: number): void {
+  output.digits(digits, 3);
+  if (digits % 10 === 0) output.length -= digits % 100 === 0 ? 2 : 1;
 }
 
 export function spellBase64(bytes: Uint8Array): string {

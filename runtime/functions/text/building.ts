@@ -53,6 +53,14 @@ export function replaceText(text: string, sought: string, replacement: string): 
   return result + text.slice(copied);
 }
 
+/** How many characters the text would have if each `sought`, which is not empty, grew by `growth` of them. */
+export function replacedLength(text: string, sought: string, growth: number): number {
+  let length = charLength(text);
+  for (let found = text.indexOf(sought); found >= 0; found = text.indexOf(sought, found + sought.length))
+    length += growth;
+  return length;
+}
+
 /** Joins the parts that are not NULL. */
 export function joinPresent(separator: string, parts: readonly (string | null)[]): string {
   let joined: string | undefined;

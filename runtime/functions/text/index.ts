@@ -1,4 +1,4 @@
-export { concatBytes, joinPresent, padLeft, padRight, repeatText, replaceText } from "./building.ts";
+export { concatBytes, joinPresent, padLeft, padRight, repeatText, replacedLength, replaceText } from "./building.ts";
 export { cached, cachedPair } from "./cache.ts";
 export { capitaliseWords, isNumberText, latinCharacter, reverseText, translator } from "./characters.ts";
 export { charset } from "./charsets.ts";

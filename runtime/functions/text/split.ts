@@ -5,18 +5,29 @@ export function splitText(text: string, separator: string): string[] {
   return separator === "" || text === "" ? Array.from(text) : text.split(separator);
 }
 
+/** Where the piece after the last one asked for starts. A query often takes several pieces of one text, in order. */
+const following = { text: "", separator: "", index: 0, start: 0 };
+
 /** The piece at an index from 0, found without making the others. An empty separator stands for any white space. */
 export function splitIndex(text: string, separator: string, index: number): string | null {
   if (index < 0 || text === "") return null;
   if (separator === "") return text.split(/\s/)[index] ?? null;
-  let start = 0;
-  for (let left = index; left > 0; left--) {
+  const resumes = index >= following.index && separator === following.separator && text === following.text;
+  let start = resumes ? following.start : 0;
+  for (let left = resumes ? index - following.index : index; left > 0; left--) {
     const found = text.indexOf(separator, start);
     if (found < 0) return null;
     start = found + separator.length;
   }
   const end = text.indexOf(separator, start);
-  return end < 0 ? text.slice(start) : text.slice(start, end);
+  if (end < 0) return text.slice(start);
+  if (!resumes) {
+    following.text = text;
+    following.separator = separator;
+  }
+  following.index = index + 1;
+  following.start = end + separator.length;
+  return text.slice(start, end);
 }
 
 /** Reads `a=1,b=2`. A key without a separator has a NULL value, and the last of equal keys wins. */

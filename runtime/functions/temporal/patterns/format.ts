@@ -79,16 +79,18 @@ export function dateFormat(pattern: string, dialect: Dialect, site: Site): DateF
   const writers = tokens.map((token) => writerOf(token, dialect, site));
   const unit = finestUnit(tokens);
   // Rows mostly come in order of time, so a coarse pattern mostly gives the text that it gave last.
-  let lastPeriod = NaN;
-  let lastText = "";
+  const last = { from: NaN, until: NaN, text: "" };
+  const writeAnew = (local: number, nanos: number, instant: number, zone: TimeZone | undefined): string => {
+    let text = "";
+    for (const write of writers) text += write(local, nanos, instant, zone);
+    if (unit === undefined) return text;
+    last.from = Math.floor(local / unit) * unit;
+    last.until = last.from + unit;
+    return (last.text = text);
+  };
   return (millis, zone, nanos = 0) => {
     const local = zone === undefined ? millis : millis + zone.offsetAt(millis);
-    const period = unit === undefined ? NaN : Math.floor(local / unit);
-    if (period === lastPeriod) return lastText;
-    let text = "";
-    for (const write of writers) text += write(local, nanos, millis, zone);
-    lastPeriod = period;
-    return (lastText = text);
+    return local >= last.from && local < last.until ? last.text : writeAnew(local, nanos, millis, zone);
   };
 }
 
