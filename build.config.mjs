@@ -2,6 +2,7 @@
 import { execFileSync, execSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { cacheLargestChunk } from "./code-cache.config.mjs";
 
 const GRAMMAR = "compiler/syntax/grammar";
 const PARSER = "compiler/syntax/parser.generated.js";
@@ -39,7 +40,7 @@ function compileModules() {
 async function bundleCommand() {
   const { build } = await import("esbuild");
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-  await build({
+  const { metafile } = await build({
     entryPoints: { sqlc: "cli.ts" },
     outdir: "dist/bin",
     bundle: true,
@@ -49,8 +50,10 @@ async function bundleCommand() {
     target: "node20",
     external: Object.keys(dependencies).filter((name) => !["yargs", "get-east-asian-width"].includes(name)),
     logLevel: "warning",
+    metafile: true,
   });
   chmodSync("dist/bin/sqlc.js", 0o755);
+  await cacheLargestChunk("dist/bin/sqlc.js", metafile.outputs);
 }
 
 if (process.argv.includes("--install")) installBuildTools();
