@@ -67,6 +67,11 @@ async function dispatch(args: readonly string[]): Promise<number> {
         command
           .positional("scripts", { ...SCRIPT, array: true, demandOption: false })
           .option("out-dir", { ...VALUE, describe: "Write the pipelines into this folder" })
+          .option("target", {
+            ...VALUE,
+            choices: ["node", "flink"] as const,
+            describe: "With flink, write q.flink.sql for Apache Flink instead",
+          })
           .option("check", {
             type: "boolean",
             describe: "Write nothing; fail with a diff if a pipeline is out of date",

@@ -9,6 +9,8 @@ import { diagnosticAsJson, formatDiagnostic } from "../diagnostics/format.ts";
 import { scriptOf } from "../project/open-script.ts";
 import { readSource } from "../project/read-source.ts";
 import { compileScript } from "../script/compile-script.ts";
+import { FLINK_MARK } from "../script/flink-mark.ts";
+import { flinkScript } from "../script/flink-script.ts";
 import { formatModule } from "../script/format-module.ts";
 import { lostState } from "../script/lost-state.ts";
 import { paintDiff } from "./paint-diff.ts";
@@ -73,18 +75,18 @@ async function compileAll(
 
 function compileOne({ script, output }: Target, options: CompileOptions): Promise<Outcome> {
   return outcomeOf(async (warn) => {
-    const code = await formatModule(
-      compileScript({ ...scriptOf(readSource(script), options, warn), folder: dirname(output), committed: true }),
-      output,
-    );
+    const source = { ...scriptOf(readSource(script), options, warn), folder: dirname(output), committed: true };
+    const forFlink = options.target === "flink";
+    const code = forFlink ? flinkScript(source) : await formatModule(compileScript(source), output);
     const [committed, compiled] = [readIfPresent(output), code.replace(/\r\n?/g, "\n")];
     if (committed === compiled) return EXIT.done;
-    for (const loss of await lostState(committed ?? "", code)) warn(stateWillBeLost(undefined, output, loss));
+    for (const loss of forFlink ? [] : await lostState(committed ?? "", code))
+      warn(stateWillBeLost(undefined, output, loss));
     if (options.check) {
       if (committed !== undefined && options.format !== "json") await printDiff(output, committed, compiled);
       throw stalePipeline(undefined, output, committed !== undefined);
     }
-    writeGenerated(output, code, GENERATED_MARK);
+    writeGenerated(output, code, forFlink ? FLINK_MARK : GENERATED_MARK);
     return EXIT.done;
   });
 }

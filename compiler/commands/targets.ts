@@ -3,12 +3,14 @@ import { basename, dirname, join, resolve } from "node:path";
 import { sameOutput } from "../diagnostics/catalogue/commands.ts";
 import { noInputs } from "../diagnostics/catalogue/project.ts";
 import { configFor } from "../project/config.ts";
-import { findFiles } from "../project/find-files.ts";
+import { findFiles, isWrittenForFlink } from "../project/find-files.ts";
 import { schemaFiles, type ScriptOptions } from "../project/open-script.ts";
+import { FLINK_ENDING } from "../script/flink-mark.ts";
 
 export interface TargetOptions extends ScriptOptions {
   readonly scripts?: readonly string[] | undefined;
   readonly outDir?: string | undefined;
+  readonly target?: "node" | "flink" | undefined;
 }
 
 export interface Target {
@@ -29,7 +31,8 @@ export function targetsOf(options: TargetOptions): Target[] {
     if (rival !== undefined && resolve(rival) !== resolve(script)) throw sameOutput(undefined, rival, script, output);
     targets.set(resolve(output), target);
   }
-  return [...targets.values()];
+  // After one run, `*.sql` also names what that wrote.
+  return [...targets.values()].filter(({ script }) => !(targets.has(resolve(script)) && isWrittenForFlink(script)));
 }
 
 function inputsOf(options: TargetOptions): Target[] {
@@ -43,9 +46,10 @@ function inputsOf(options: TargetOptions): Target[] {
 function targetOf(script: string, options: TargetOptions): Target {
   const config = configFor(dirname(script), options.config);
   const folder = options.outDir ?? config?.outDir ?? dirname(script);
+  const ending = options.target === "flink" ? FLINK_ENDING : ".pipeline.ts";
   return {
     script,
-    output: join(folder, `${basename(script).replace(/\.sql$/i, "")}.pipeline.ts`),
+    output: join(folder, basename(script).replace(/\.sql$/i, "") + ending),
     sources: [script, ...schemaFiles(config, options), ...(config ? [config.path] : [])],
   };
 }

@@ -14,12 +14,17 @@ export function isCorrelated(rel: RelNode): boolean {
   return correlationsOf(rel).size > 0;
 }
 
-/** The fields of that outer row which the plan reads. */
-export function correlatedFields(rel: RelNode, correlation: number): number[] {
+/** The nodes of the plan that read that outer row, themselves or through their inputs. */
+export function correlatedNodes(rel: RelNode, correlation: number): RelNode[] {
   const readers = new Set(readsCorrelation(rel, correlation) ? [rel] : []);
   for (const reader of readers)
     for (const input of inputsOf(reader)) if (readsCorrelation(input, correlation)) readers.add(input);
-  const refs = [...readers].flatMap(expressionsOf).flatMap(correlatedRefs);
+  return [...readers];
+}
+
+/** The fields of that outer row which the plan reads. */
+export function correlatedFields(rel: RelNode, correlation: number): number[] {
+  const refs = correlatedNodes(rel, correlation).flatMap(expressionsOf).flatMap(correlatedRefs);
   return [...new Set(refs.filter((ref) => ref.correlation === correlation).map(({ index }) => index))];
 }
 

@@ -3,6 +3,7 @@ import type { Warn } from "../diagnostics/diagnostic.ts";
 import { formatDiagnostic } from "../diagnostics/format.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
 import type { Script } from "../script/analyze-script.ts";
+import { FLINK_MARK } from "../script/flink-mark.ts";
 import { configFor, type Config, type ConfigChoice } from "./config.ts";
 import { distinctFiles, findFiles } from "./find-files.ts";
 import { readSource } from "./read-source.ts";
@@ -15,6 +16,8 @@ export interface ScriptOptions {
 
 /** A script with all that its project puts before it. The config is found from the script, so any folder gives the same. */
 export function scriptOf(file: SourceFile, options: ScriptOptions, warn: Warn): Script {
+  // What was written for Flink holds its own declarations.
+  if (file.text.startsWith(FLINK_MARK)) return { file, warn: once(warn) };
   const schemas = sharedSources(options, dirname(file.name)).filter(({ name }) => resolve(name) !== resolve(file.name));
   return { file, schemas, warn: once(warn) };
 }

@@ -5,6 +5,7 @@ import { CompileError } from "../diagnostics/diagnostic.ts";
 import { analyzeScript, type Script } from "../script/analyze-script.ts";
 import { compileOperations } from "../script/compile-script.ts";
 import { explainJob } from "../script/explain-job.ts";
+import { flinkScript } from "../script/flink-script.ts";
 import { formatModule } from "../script/format-module.ts";
 import { published, type Diagnostic } from "./diagnostics.ts";
 import { StatementSet } from "./jobs/statement-set.ts";
@@ -15,6 +16,8 @@ export interface CompileOptions {
   readonly name?: string | undefined;
   /** Scripts of shared declarations, whose statements come first. */
   readonly schemas?: readonly { readonly name: string; readonly text: string }[] | undefined;
+  /** With `flink`, the code is a script for Apache Flink, as `sqlc compile --target flink` writes it. */
+  readonly target?: "node" | "flink" | undefined;
 }
 
 export interface CompileResult {
@@ -28,7 +31,7 @@ export interface CompileResult {
 /** Compiles a script or a table program to a module, without running it. Mistakes are returned, not thrown. */
 export async function compile<Row>(
   source: string | Table<Row> | StatementSet,
-  { name = "query.sql", schemas }: CompileOptions = {},
+  { name = "query.sql", schemas, target = "node" }: CompileOptions = {},
 ): Promise<CompileResult> {
   const diagnostics: Diagnostic[] = [];
   const script: Script = {
@@ -38,10 +41,13 @@ export async function compile<Row>(
     warn: (warning) => diagnostics.push(published(warning)),
   };
   try {
+    if (target !== "node" && target !== "flink")
+      throw wrongArgument(undefined, "the target 'node' or 'flink'", describe(target));
     const operations = operationsOf(source, script);
-    const code = compileOperations(operations, script);
+    const code =
+      target === "flink" ? flinkScript(script, operations) : await formatModule(compileOperations(operations, script));
     const plans = operations.map((step) => (step.kind === "Job" ? explainJob(step) : explainJob(step.job, step)));
-    return { code: await formatModule(code), plans, diagnostics };
+    return { code, plans, diagnostics };
   } catch (failure) {
     if (!(failure instanceof CompileError)) throw failure;
     return { code: undefined, plans: [], diagnostics: [...diagnostics, published(failure.diagnostic)] };

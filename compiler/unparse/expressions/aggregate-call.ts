@@ -41,7 +41,7 @@ export function aggregateCall(given: AggregateCall, row: readonly Sql[], placing
     index > 0 && /^(?:LISTAGG|PERCENTILE)$/.test(name) ? uncast(rex) : rex,
   );
   let operands = written.map((rex) => expression(rex, row, context));
-  if (name === "COUNT" && operands.length > 1) operands = [allPresent(operands, distinct)];
+  if (name === "COUNT" && operands.length > 1) operands = [allPresent(operands)];
   if (filter && !placing.filters) {
     if (!SKIPS_NULLS.test(name)) throw notOnFlink(given.span, `FILTER on ${name} outside GROUP BY`);
     operands = [sql`CASE WHEN ${filter} THEN ${operands[0] ?? "1"} END`, ...operands.slice(1)];
@@ -56,9 +56,9 @@ export function aggregateCall(given: AggregateCall, row: readonly Sql[], placing
 }
 
 /** Flink counts one value, so several become one that is NULL if any is. */
-function allPresent(values: readonly Sql[], distinct: boolean): Sql {
+function allPresent(values: readonly Sql[]): Sql {
   const present = values.map((value) => sql`${compared(value)} IS NOT NULL`);
-  return sql`CASE WHEN ${list(present, " AND ")} THEN ${distinct ? call("ROW", values) : "1"} END`;
+  return sql`CASE WHEN ${list(present, " AND ")} THEN 1 END`;
 }
 
 /** Flink refuses some of these, and takes the others and ignores them. */
@@ -66,6 +66,8 @@ function check({ name, user, operands, distinct, order, nulls, span }: Aggregate
   if (user) throw userFunction(user, span);
   if (order?.length) throw notOnFlink(span, `an ORDER BY within ${name}`);
   if (distinct && name.startsWith("JSON_")) throw notOnFlink(span, `DISTINCT within ${name}`);
+  if (distinct && name === "COUNT" && operands.length > 1)
+    throw notOnFlink(span, "COUNT(DISTINCT ...) of several values");
   const usual = name === "LAG" || name === "LEAD" ? "respect" : "ignore";
   if (nulls && nulls !== usual && name !== "ARRAY_AGG")
     throw notOnFlink(span, `${name} with ${nulls.toUpperCase()} NULLS`);

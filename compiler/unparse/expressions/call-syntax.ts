@@ -1,12 +1,12 @@
 // How Flink spells each function that is not written `NAME(a, b)`.
 import { at } from "../../../runtime/types/at.ts";
-import { sql as types } from "../../../runtime/types/data-type.ts";
+import { sql as types, type DataType } from "../../../runtime/types/data-type.ts";
 import { literalText } from "../../functions/definition.ts";
 import type { RexNode } from "../../plan/rex-node.ts";
-import type { DataType } from "../../../runtime/types/data-type.ts";
+import { isLiteral } from "../../plan/rex.ts";
 import { isInteger, isText } from "../../types/families.ts";
 import { nameText, typeText } from "../text/quoting.ts";
-import { asColumn, binding, call, column, LEVEL, list, loose, sql, type Sql } from "../text/sql.ts";
+import { asColumn, binding, call, column, LEVEL, lines, list, loose, sql, type Sql } from "../text/sql.ts";
 import { cast } from "./literal.ts";
 
 export interface Written {
@@ -71,15 +71,15 @@ function asText({ operands, pieces }: Written): Sql[] {
 const joining: Syntax = (written) => call(written.operator, asText(written));
 
 function caseSyntax({ operands, pieces }: Written): Sql {
-  const isNull = (rex: RexNode): boolean => rex.kind === "Literal" && rex.value === null;
-  const isResult = (index: number): boolean => index % 2 === 1 || index === pieces.length - 1;
-  const typed = operands.some((rex, index) => isResult(index) && !isNull(rex));
-  const parts = pieces.flatMap((piece, index) => {
-    const isBare = typed && isResult(index) && isNull(at(operands, index));
-    if (index === pieces.length - 1) return isBare ? [] : [sql`ELSE ${piece}`];
-    return [sql`${isResult(index) ? "THEN" : "WHEN"} ${isBare ? "NULL" : piece}`];
-  });
-  return sql`CASE ${list(parts, " ")} END`;
+  const last = pieces.length - 1;
+  const results = [...pieces.keys()].filter((index) => index % 2 === 1 || index === last);
+  const nulls = new Set(results.filter((index) => isLiteral(at(operands, index), null)));
+  // A NULL needs no type where another result gives it one.
+  const isBare = (index: number): boolean => nulls.has(index) && nulls.size < results.length;
+  const branches = results
+    .slice(0, -1)
+    .map((index) => sql`WHEN ${at(pieces, index - 1)} THEN ${isBare(index) ? "NULL" : at(pieces, index)}`);
+  return sql`CASE${lines(isBare(last) ? branches : [...branches, sql`ELSE ${at(pieces, last)}`])}END`;
 }
 
 function field({ operands, pieces }: Written): Sql {

@@ -1,18 +1,20 @@
 import { at } from "../../../runtime/types/at.ts";
 import { isDeterministic } from "../../functions/properties.ts";
-import { entryOf } from "../../functions/resolve.ts";
+import { entryOf, resolveCall } from "../../functions/resolve.ts";
+import { project } from "../../plan/builders.ts";
 import { rexDigest } from "../../plan/digest.ts";
 import { originOf, type Origin, type QuantifiedTest } from "../../plan/origins.ts";
 import type { RexCall, RexNode } from "../../plan/rex-node.ts";
-import { conjuncts, isCall } from "../../plan/rex.ts";
+import { conjuncts, inputRef, isCall } from "../../plan/rex.ts";
 import { lending, type Context } from "../context.ts";
 import { call, having, holds, list, sql, subquery, type Sql } from "../text/sql.ts";
 import { callSyntax, compared, NEGATABLE, predicate } from "./call-syntax.ts";
+import { existenceOf } from "./existence.ts";
+import { isHardForFlink } from "./hard-subqueries.ts";
 import { asWritten } from "./implicit-casts.ts";
 import { literal } from "./literal.ts";
 import { checkCall } from "./missing-functions.ts";
 import { isFlinkShorthand } from "./shorthands.ts";
-import { existenceOf } from "./existence.ts";
 
 /** An expression over a row, each of whose fields is given as SQL. */
 export function expression(rex: RexNode, row: readonly Sql[], context: Context): Sql {
@@ -43,11 +45,21 @@ export function conditions(condition: RexNode, row: readonly Sql[], context: Con
 }
 
 export function quantified(test: QuantifiedTest, row: readonly Sql[], context: Context): Sql {
-  const { comparison, quantifier, rows, correlation } = test;
-  const values = test.values.map((value) => expression(value, row, context));
+  const { comparison, quantifier, correlation } = test;
+  const pairs = test.values.map((value, index) => comparable(value, inputRef(test.rows.fields, index)));
+  const columns = pairs.map(([, column]) => column);
+  const rows = columns.every(({ kind }) => kind === "InputRef") ? test.rows : project(test.rows, columns);
+  const values = pairs.map(([value]) => expression(value, row, context));
   const tested = values.length === 1 ? compared(at(values, 0)) : sql`(${list(values)})`;
   const words = `${comparison} ${quantifier}`.replace(/^= SOME/, "IN").replace("<> ALL", "NOT IN");
   return predicate(sql`${tested} ${words} ${subquery(() => context.query(rows, lending(row, correlation, context)))}`);
+}
+
+/** The two with the casts that comparing them takes. */
+function comparable(value: RexNode, column: RexNode): readonly [RexNode, RexNode] {
+  const equality = resolveCall("=", [value, column]);
+  const operands = isCall(equality, "=") ? asWritten("=", equality.operands, equality) : [value, column];
+  return [at(operands, 0), at(operands, 1)];
 }
 
 function termsOf(condition: RexNode): RexNode[] {
@@ -63,7 +75,8 @@ function asRange(lower: RexNode | undefined, upper: RexNode | undefined): RexNod
 }
 
 function asOriginally(origin: Origin, rex: RexCall, row: readonly Sql[], context: Context): Sql | undefined {
-  if (origin.kind === "QuantifiedTest") return quantified(origin, row, context);
+  if (origin.kind === "QuantifiedTest")
+    return isHardForFlink(origin.rows, origin.correlation) ? undefined : quantified(origin, row, context);
   if (origin.kind === "Grouping") {
     const keys = origin.keys.map((key) => at(row, key));
     return keys.every((key) => holds(key, "key")) ? having("aggregate", call("GROUPING", keys)) : undefined;

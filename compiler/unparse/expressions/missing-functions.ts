@@ -7,7 +7,8 @@ import type { CompileError } from "../../diagnostics/diagnostic.ts";
 import type { Span } from "../../diagnostics/span.ts";
 import type { RexCall } from "../../plan/rex-node.ts";
 import { partsOf } from "../../types/conversions.ts";
-import { bareName, isBinary, isConstructed, isInterval, isText } from "../../types/families.ts";
+import { bareName, isBinary, isConstructed, isInteger, isInterval, isText } from "../../types/families.ts";
+import { uncast } from "./implicit-casts.ts";
 
 type TypeTest = (type: DataType) => boolean;
 
@@ -25,6 +26,9 @@ const REFUSED: ReadonlyMap<string, TypeTest> = new Map(
     CEIL: isTime,
     DATE_FORMAT: isTime,
     TIMESTAMPDIFF: isTime,
+    HEX: isBinary,
+    "/": isInterval,
+    CARDINALITY: isMultiset,
     ITEM: isMultiset,
     ARRAY_SORT: holdsConstructed,
     ARRAY_MAX: holdsConstructed,
@@ -35,12 +39,20 @@ const REFUSED: ReadonlyMap<string, TypeTest> = new Map(
   }),
 );
 
+const PHRASES: ReadonlyMap<string, string> = new Map([
+  ["ITEM", "[key]"],
+  ["/", "division"],
+]);
+
 export function checkCall({ operator, operands, user, span }: RexCall): void {
   if (user) throw userFunction(user, span);
   // Only the units that are finer than a millisecond stay a call.
   if (operator === "TIMESTAMPADD") throw notOnFlink(span, "TIMESTAMPADD in MICROSECOND or NANOSECOND");
+  const [first, second] = operands;
+  if (operator === "*" && first && second && isInterval(first.type) && !isInteger(uncast(second).type))
+    throw notOnFlink(span, "multiplying an interval by a fraction");
   const refused = operands.find(({ type }) => REFUSED.get(operator)?.(type));
-  if (refused) throw notOnFlink(span, `${operator === "ITEM" ? "[key]" : operator} of ${bareName(refused.type)}`);
+  if (refused) throw notOnFlink(span, `${PHRASES.get(operator) ?? operator} of ${bareName(refused.type)}`);
 }
 
 export function userFunction({ name }: UserFunction, span: Span | undefined): CompileError {

@@ -15,7 +15,7 @@ export function isFlinkShorthand(operator: string, operands: readonly RexNode[],
     case "NULLIF":
       return operands.every((operand) => sameType(operand.type, type));
     case "TIMESTAMPADD":
-      return /^(?:YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|SECOND)$/.test(literalText(operands[0]) ?? "");
+      return /^(?:YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|SECOND|MILLISECOND)$/.test(literalText(operands[0]) ?? "");
     case "JSON_VALUE":
       return type.kind === "BOOLEAN" || type.kind === "INT" || type.kind === "DOUBLE";
     default:

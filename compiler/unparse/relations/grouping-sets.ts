@@ -1,7 +1,14 @@
 import { at } from "../../../runtime/types/at.ts";
 import { groupingMask, repetition, type GroupingSet } from "../../analyze/query/grouping-sets.ts";
 import type { Expand } from "../../plan/logical/common.ts";
+import type { RelNode } from "../../plan/rel-node.ts";
+import { isLiteral } from "../../plan/rex.ts";
 import { call, having, list, sql, type Sql } from "../text/sql.ts";
+
+/** Decorrelating adds fields after the set's number, and then it is only an expansion. */
+export function isOfGroupingSets(rel: RelNode): rel is Expand {
+  return rel.kind === "Expand" && rel.projections.every((row, number) => isLiteral(at(row, row.length - 1), number));
+}
 
 /** After its input's fields, each projection has the keys, NULL where they are not in its set, and then its number. */
 export function setsOf({ input, projections }: Expand): GroupingSet[] {

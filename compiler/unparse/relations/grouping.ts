@@ -1,4 +1,5 @@
 import { at } from "../../../runtime/types/at.ts";
+import { notOnFlink } from "../../diagnostics/catalogue/flink-target.ts";
 import type { AggregateCall } from "../../plan/aggregate-call.ts";
 import { project } from "../../plan/builders.ts";
 import type { Aggregate } from "../../plan/logical/relational.ts";
@@ -12,7 +13,7 @@ import { aggregateCall } from "../expressions/aggregate-call.ts";
 import { dayTimeInterval } from "../expressions/interval.ts";
 import { isLimited, isRowByRow, nested, type Select } from "../text/select.ts";
 import { call, having, holds, isConstant, list, sql, type Sql } from "../text/sql.ts";
-import { groupingSets, setNumber, setsOf } from "./grouping-sets.ts";
+import { groupingSets, isOfGroupingSets, setNumber, setsOf } from "./grouping-sets.ts";
 import { canRepeat, canReplaceColumns, columnsRead, isColumn, nestedUnless } from "./merging.ts";
 import { withTime } from "./row-time.ts";
 import { union } from "./simple.ts";
@@ -20,12 +21,12 @@ import { lengthsOf } from "./window-function.ts";
 
 export function aggregate(rel: Aggregate, context: Context): Select {
   const { groupKeys, stateTtl } = rel;
-  const isDistinct = rel.calls.length === 0 && groupKeys.length > 0 && rel.input.kind !== "Expand";
+  const expand = isOfGroupingSets(rel.input) ? rel.input : undefined;
+  const isDistinct = rel.calls.length === 0 && groupKeys.length > 0 && !expand;
   if (isDistinct && context.appends && !windowColumns(rel).some(Boolean)) return firstOfEach(rel, context);
   const keepsAll = groupKeys.length === rel.input.fields.length && groupKeys.every((key, index) => key === index);
   if (isDistinct && keepsAll && stateTtl === undefined) return distinct(rel.input, context);
 
-  const expand = rel.input.kind === "Expand" ? rel.input : undefined;
   const { input, calls } = withJsonValues(expand?.input ?? rel.input, rel.calls);
   const keyFields = expand ? [...groupKeys.keys()].slice(0, -1) : groupKeys;
   const select = groupable(context.input(input, context), keyFields, calls);
@@ -103,8 +104,8 @@ function withJsonValues(input: RelNode, given: readonly AggregateCall[]): { inpu
   const calls = given.map((each) => {
     const last = each.operands.at(-1);
     if (each.user || !each.name.startsWith("JSON_") || last === undefined) return each;
-    const element = last.kind === "InputRef" ? at(expressions, last.index) : last;
-    if (!isCall(element, "JSON_ARRAY")) throw new TypeError(`${each.name} has no array to take its value from`);
+    const element = last.kind === "InputRef" ? expressions[last.index] : last;
+    if (!element || !isCall(element, "JSON_ARRAY")) throw notOnFlink(each.span, `${each.name} in this subquery`);
     const [onNull, value] = [at(element.operands, 0), at(element.operands, 1)];
     const read: RexNode =
       last === element ? value : { kind: "InputRef", type: value.type, index: expressions.push(value) - 1 };

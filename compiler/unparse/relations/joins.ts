@@ -20,9 +20,8 @@ import { sql } from "../text/sql.ts";
 import { isColumn, nestedUnless } from "./merging.ts";
 import { withTime } from "./row-time.ts";
 
-export function join(rel: Join, context: Context): Select {
-  const { joinType: type, condition, stateTtl = [] } = rel;
-  if (type === "semi" || type === "anti") throw new TypeError(`only the optimizer makes ${type} joins`);
+export function join(rel: Join, type: JoinClause["type"], context: Context): Select {
+  const { condition, stateTtl = [] } = rel;
   const left = joinable(context.input(rel.left, context), type);
   const rows = context.input(rel.right, context);
   const right = nestedUnless(onlyTable(rows) !== undefined, rows);

@@ -10,7 +10,7 @@ import { isDatetime, isTimestamp } from "../../types/families.ts";
 import type { Context } from "../context.ts";
 import { aggregateCall } from "../expressions/aggregate-call.ts";
 import { dayTimeInterval } from "../expressions/interval.ts";
-import { isLimited, type Select } from "../text/select.ts";
+import { isLimited, isRowByRow, type Select } from "../text/select.ts";
 import { having, holds, list, sql, type Sql } from "../text/sql.ts";
 import { canRepeat, columnsRead, nestedUnless } from "./merging.ts";
 import { direction } from "./simple.ts";
@@ -18,8 +18,30 @@ import { direction } from "./simple.ts";
 const MILLIS_PER_DAY = 86_400_000;
 
 export function over(rel: Over, context: Context): Select {
+  const { input, calls } = rel;
+  const rows = context.input(input, context);
+  if (context.mode === "batch") return withCalls(rows, rel, context);
+  // In a stream Flink computes one window in a SELECT, so each further frame gets a SELECT around the last.
+  const frames = calls.map(frameKey);
+  const order = [...calls.keys()].sort((a, b) => frames.indexOf(at(frames, a)) - frames.indexOf(at(frames, b)));
+  const names = order.map((index) => at(rel.fields, input.fields.length + index).name);
+  const select = [...new Set(frames)].reduce((inner, frame) => {
+    const next = withCalls(inner, { ...rel, calls: calls.filter((_, index) => frames[index] === frame) }, context);
+    return { ...next, names: [...rows.names, ...names].slice(0, next.columns.length) };
+  }, rows);
+  const results = calls.map((_, index) => at(select.columns, input.fields.length + order.indexOf(index)));
+  return { ...select, columns: [...select.columns.slice(0, input.fields.length), ...results] };
+}
+
+/** Flink gives a frame of its own choosing to the functions that take none. */
+function frameKey(call: OverCall): string {
+  if (aggregateFunction(call).kind !== "window") return `${call.frame.unit} ${call.frame.start}`;
+  return `${call.name === "ROW_NUMBER" ? "ROWS" : "RANGE"} unbounded`;
+}
+
+function withCalls(rows: Select, rel: Over, context: Context): Select {
   const { partitionKeys, collation, calls } = rel;
-  const select = windowable(context.input(rel.input, context), rel, context);
+  const select = windowable(rows, rel, context);
   const { columns } = select;
   const order = collation.map((key) => sql`${at(columns, key.index)}${direction(key)}`);
   const clauses = [
@@ -42,7 +64,7 @@ function windowable(rows: Select, { partitionKeys, collation, calls }: Over, { m
   const read = [...keys, ...columnsRead(operands, rows)];
   const canRead = read.every((piece) => canRepeat(piece) && !holds(piece, "over", "subquery"));
   const isOpen = !rows.distinct && !isLimited(rows) && rows.orderBy.length === 0;
-  return nestedUnless(canRead && isOpen && (mode === "batch" || rows.groupBy === undefined), rows);
+  return nestedUnless(canRead && isOpen && (mode === "batch" || isRowByRow(rows)), rows);
 }
 
 /** Nothing for the usual frame, or for a function that ignores it. `key` is the type of the order's first key. */

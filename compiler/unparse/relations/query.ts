@@ -10,8 +10,9 @@ import { aggregate, windowAggregate } from "./grouping.ts";
 import { join, temporalJoin, unnest } from "./joins.ts";
 import { match } from "./match.ts";
 import { over } from "./over.ts";
+import { expandAsUnion, offsetAsRank, rankAsOver } from "./rewrites.ts";
 import { filter, project, setOperation, sort, union, values } from "./simple.ts";
-import { correlate } from "./subqueries.ts";
+import { correlate, filteringJoin } from "./subqueries.ts";
 import { windowTable } from "./window-function.ts";
 
 export interface Surroundings extends Pick<Context, "appends" | "declared"> {
@@ -57,13 +58,19 @@ function byKind(rel: RelNode, context: Context): Select {
     case "Project":
       return project(rel, context);
     case "Sort":
-      return sort(rel, context);
+      return sort(rel.offset > 0 && rel.fetch === undefined ? offsetAsRank(rel) : rel, context);
+    case "Rank":
+      return query(rankAsOver(rel), context);
+    case "Expand":
+      return query(expandAsUnion(rel), context);
     case "Union":
       return union(rel, "UNION ALL", context);
     case "SetOperation":
       return setOperation(rel, context);
     case "Join":
-      return join(rel, context);
+      return rel.joinType === "semi" || rel.joinType === "anti"
+        ? filteringJoin(rel, context)
+        : join(rel, rel.joinType, context);
     case "TemporalJoin":
       return temporalJoin(rel, context);
     case "Unnest":
@@ -81,6 +88,6 @@ function byKind(rel: RelNode, context: Context): Select {
     case "Match":
       return match(rel, context);
     default:
-      throw new TypeError(`analysis puts no ${rel.kind} here`);
+      throw new TypeError(`a ${rel.kind} is no part of a logical query`);
   }
 }

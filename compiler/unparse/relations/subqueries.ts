@@ -1,23 +1,26 @@
 // A `Correlate` is written as what it came from: EXISTS, IN, a subquery that gives a value, or a LATERAL join.
 import { at } from "../../../runtime/types/at.ts";
 import { hasAtMostOneRow } from "../../analyze/subquery/subquery.ts";
+import { decorrelate } from "../../optimize/subqueries/decorrelate.ts";
 import { selectFields } from "../../plan/builders.ts";
 import { correlatedFields, readsCorrelation } from "../../plan/correlation.ts";
-import type { Correlate } from "../../plan/logical/relational.ts";
+import type { Correlate, Join } from "../../plan/logical/relational.ts";
 import { originOf } from "../../plan/origins.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
 import { isLiteral } from "../../plan/rex.ts";
 import { lending, type Context } from "../context.ts";
 import { marker } from "../expressions/existence.ts";
-import { quantified } from "../expressions/expression.ts";
+import { conditions, quantified } from "../expressions/expression.ts";
+import { isHardForFlink } from "../expressions/hard-subqueries.ts";
 import { derivedTable, isLimited, isRowByRow, type Select } from "../text/select.ts";
-import { LEVEL, loose, sql, subquery, type Sql } from "../text/sql.ts";
+import { having, LEVEL, loose, sql, subquery, type Sql } from "../text/sql.ts";
 import { joinable, withJoin } from "./joins.ts";
 import { columnsRead, isColumn, nestedUnless } from "./merging.ts";
 import { filtered } from "./simple.ts";
 
 export function correlate(rel: Correlate, context: Context): Select {
   const { right, joinType, correlation } = rel;
+  if (isHardForFlink(right, correlation)) return context.query(decorrelate(rel), context);
   const rows = context.input(rel.left, context);
   const origin = originOf(right);
   if (origin?.kind === "RestOfTest") return rows;
@@ -27,8 +30,7 @@ export function correlate(rel: Correlate, context: Context): Select {
   }
   if (joinType === "semi" || joinType === "anti") {
     return filtered(lender(rows, right, correlation), [], ({ columns }) => {
-      const test = exists(marked(right) ?? right, lending(columns, correlation, context));
-      return [joinType === "semi" ? test : loose(LEVEL.not, sql`NOT ${test}`)];
+      return [signed(joinType, exists(marked(right) ?? right, lending(columns, correlation, context)))];
     });
   }
   if (joinType === "left" && givesValues(right)) {
@@ -39,6 +41,22 @@ export function correlate(rel: Correlate, context: Context): Select {
   const select = context.query(right, lending(left.columns, correlation, context));
   const table = derivedTable(select, right.label, readsCorrelation(right, correlation));
   return withJoin(left, { type: joinType, table, on: [] });
+}
+
+/** A semi or anti join, which decorrelating leaves. */
+export function filteringJoin({ left, right, joinType, condition }: Join, context: Context): Select {
+  const rows = context.input(left, context);
+  const outer = nestedUnless(isRowByRow(rows) && rows.columns.every(isColumn), rows);
+  const lent = outer.columns.map((piece) => having("outer", piece));
+  const partners = (): Select => {
+    const inner = context.input(right, context);
+    return filtered(inner, inner.columns, ({ columns }) => conditions(condition, [...lent, ...columns], context));
+  };
+  return filtered(outer, [], () => [signed(joinType, sql`EXISTS ${subquery(partners, false)}`)]);
+}
+
+function signed(joinType: Join["joinType"], test: Sql): Sql {
+  return joinType === "anti" ? loose(LEVEL.not, sql`NOT ${test}`) : test;
 }
 
 /** A subquery can read only the plain columns of an outer FROM. */

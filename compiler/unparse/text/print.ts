@@ -70,6 +70,7 @@ class Printer {
     if (typeof part === "string") return part;
     if (part.kind === "Sql") return part.parts.map((each) => this.text(each, place)).join("");
     if (part.kind === "Column") return this.#column(part, place);
+    if (part.kind === "Lines") return spread(this.#texts(part.pieces, deeper(place)), place);
     const select = part.select();
     const wanted = { names: select.names, named: false, read: part.columnsMatter ? undefined : new Set<number>() };
     return enclosed(this.#selectOrSet(select, wanted, deeper(place)), place);
@@ -146,7 +147,7 @@ class Printer {
     if (!wanted.named && select.orderBy.length === 0) return text;
     const isImplied = ref
       ? at(ref.table.columns, ref.index) === name
-      : name === `EXPR$${position}` && !text.endsWith("`");
+      : name === `EXPR$${position}` && !(piece.level === LEVEL.atom && text.endsWith("`"));
     return isImplied && (ref || select.orderBy.length === 0) ? text : `${text} AS ${nameText(name)}`;
   }
 
@@ -247,8 +248,7 @@ function shownColumns({ columns, distinct, groupBy }: Select, { read }: Wanted):
 }
 
 function limits({ offset, fetch }: Select): string {
-  if (offset === 0) return fetch === undefined ? "" : `LIMIT ${fetch}`;
-  return fetch === undefined ? `OFFSET ${offset} ROWS` : `LIMIT ${fetch} OFFSET ${offset}`;
+  return fetch === undefined ? "" : `LIMIT ${fetch}${offset > 0 ? ` OFFSET ${offset}` : ""}`;
 }
 
 function durationText(millis: number): string {
@@ -274,6 +274,12 @@ function listed(keyword: string, items: readonly string[], place: Place): string
   if (items.length === 0) return "";
   const line = `${keyword} ${items.join(", ")}`;
   return fits(line, place) ? line : keyword + items.map((item) => `\n${place.indent}${STEP}${item}`).join(",");
+}
+
+function spread(texts: readonly string[], place: Place): string {
+  const line = ` ${texts.join(" ")} `;
+  if (fits(line, deeper(deeper(place)))) return line;
+  return `${texts.map((text) => `\n${place.indent}${STEP}${text}`).join("")}\n${place.indent}`;
 }
 
 /** `query` was laid out one step deeper than `place`. */

@@ -95,8 +95,8 @@ export function nested(select: Select, alias?: string): Select {
   return { ...selectAll(derivedTable(select, alias)), names: select.names };
 }
 
-export function isLimited({ offset, fetch }: Select): boolean {
-  return offset > 0 || fetch !== undefined;
+export function isLimited({ fetch }: Select): boolean {
+  return fetch !== undefined;
 }
 
 export function isWindowed({ columns, orderBy }: Select): boolean {

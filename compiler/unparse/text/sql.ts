@@ -17,7 +17,7 @@ export interface Sql {
 }
 
 /** A string is printed as it is, so users' text must have been through `quoting.ts`. */
-export type Part = string | Sql | ColumnRef | Subquery;
+export type Part = string | Sql | ColumnRef | Subquery | Lines;
 
 export interface ColumnRef {
   readonly kind: "Column";
@@ -33,6 +33,12 @@ export interface Subquery {
   readonly select: () => Select;
   /** After EXISTS, no column does. */
   readonly columnsMatter: boolean;
+}
+
+/** Pieces that stand between two words: on one line if they fit, and otherwise each on its own. */
+export interface Lines {
+  readonly kind: "Lines";
+  readonly pieces: readonly Sql[];
 }
 
 function sequence(parts: readonly Part[], level: number, own: readonly Trait[] = []): Sql {
@@ -75,6 +81,10 @@ export function list(pieces: readonly (string | Sql)[], separator = ", "): Sql {
     pieces.flatMap((piece, index) => (index === 0 ? [piece] : [separator, piece])),
     LEVEL.atom,
   );
+}
+
+export function lines(pieces: readonly Sql[]): Sql {
+  return { ...list(pieces), parts: [{ kind: "Lines", pieces }] };
 }
 
 export function call(name: string, operands: readonly (string | Sql)[]): Sql {
