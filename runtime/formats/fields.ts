@@ -70,8 +70,7 @@ export abstract class Fields extends Slots {
 
   string(slot: number): string | null {
     const { window } = this;
-    if (this.kindOf(slot) >= NUMBER && window.ascii)
-      return window.text.slice(this.startOf(slot), this.endOf(slot));
+    if (this.kindOf(slot) >= NUMBER && window.ascii) return window.text.slice(this.startOf(slot), this.endOf(slot));
     return this.#text(slot);
   }
 
@@ -129,8 +128,7 @@ export abstract class Fields extends Slots {
 
   date(slot: number): number | null {
     const start = this.startOf(slot);
-    const days =
-      this.kindOf(slot) === PLAIN && this.endOf(slot) === start + 10 ? plainDate(this.window.bytes, start) : NaN;
+    const days = this.kindOf(slot) === PLAIN && this.endOf(slot) === start + 10 ? plainDate(this.window, start) : NaN;
     return Number.isNaN(days) ? this.parse(slot, "a DATE", (text, conventions) => conventions.date(text)) : days | 0;
   }
 

@@ -91,29 +91,34 @@ function load(...code: number[]): (address: Instruction, offset?: number) => Ins
   return (address, offset = 0) => [address, opcode(...code, 0, ...varint(offset))];
 }
 
+function store(code: number): (address: Instruction, offset: number, value: Instruction) => Instruction {
+  return (address, offset, value) => [address, value, opcode(code, 0, ...varint(offset))];
+}
+
 export const i32 = {
   load: load(0x28),
   load8_u: load(0x2d),
   load16_u: load(0x2f),
-  store: (address: Instruction, offset: number, value: Instruction): Instruction => [
-    address,
-    value,
-    opcode(0x36, 0, ...varint(offset)),
-  ],
+  store: store(0x36),
+  store16: store(0x3b),
   eqz: unary(0x45),
   eq: binary(0x46),
   ne: binary(0x47),
   lt_u: binary(0x49),
   gt_u: binary(0x4b),
+  le_u: binary(0x4d),
   ctz: unary(0x68),
   add: binary(0x6a),
   sub: binary(0x6b),
   mul: binary(0x6c),
+  and: binary(0x71),
+  shr_u: binary(0x76),
   wrap_i64: unary(0xa7),
 };
 
 export const i64 = {
   load: load(0x29),
+  eqz: unary(0x50),
   ne: binary(0x52),
   ctz: unary(0x7a),
   add: binary(0x7c),
@@ -198,13 +203,21 @@ export function assemble(main: Routine): Uint8Array {
   const bodies: number[][] = [];
   // This goes on to the routines that it finds called.
   for (const routine of routines) bodies.push(encodeBody(routine, routines));
-  const types = routines.map(({ parameters }) => [0x60, ...sized(parameters.map(({ type }) => TYPES[type])), 1, TYPES.i32]);
+  const types = routines.map(({ parameters }) => [
+    0x60,
+    ...sized(parameters.map(({ type }) => TYPES[type])),
+    1,
+    TYPES.i32,
+  ]);
   const section = (id: number, items: readonly number[][]): number[] => [id].concat(sized(list(items)));
   return Uint8Array.from(
     ascii("\0asm\x01\0\0\0").concat(
       section(SECTIONS.type, types),
       section(SECTIONS.import, [[...sized(ascii("host")), ...sized(ascii("memory")), ...ANY_MEMORY]]),
-      section(SECTIONS.function, routines.map((_, index) => varint(index))),
+      section(
+        SECTIONS.function,
+        routines.map((_, index) => varint(index)),
+      ),
       section(SECTIONS.export, [[...sized(ascii("run")), ...FIRST_FUNCTION]]),
       section(SECTIONS.code, bodies),
     ),

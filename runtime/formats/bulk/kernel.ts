@@ -2,7 +2,8 @@
 // for one layout, such as the keys that a file has shown, and gives up on any other line, which the parser then scans.
 import { SLOT_CELLS } from "../slots.ts";
 import { assemble, block, branch, branchIf, i32, Local, loop, type Instruction, type Label } from "./assembler.ts";
-import { anyOf, isAt, LINE_FEED, RETURN, skipTo } from "./scanning.ts";
+import { OUTPUT, OUTPUT_END } from "./memory.ts";
+import { anyOf, isAt, LINE_FEED, markStops, RETURN, skipTo } from "./scanning.ts";
 
 // The cells of a record, before its slots.
 export const START = 0;
@@ -17,6 +18,8 @@ export interface KernelPlan {
   /** Plans with the same signature make the same kernel. */
   readonly signature: string;
   readonly slotCount: number;
+  /** The bytes at which `skipToMark` stops, besides a line feed. */
+  readonly stops: readonly number[];
   scanLine(line: Line): Instruction;
 }
 
@@ -29,8 +32,8 @@ export interface Line {
   readonly giveUp: Label;
 }
 
-/** The input starts at address zero, and a line feed must stand at `inputEnd`. Returns the end of the records. */
-export type Kernel = (position: number, inputEnd: number, output: number, outputEnd: number) => number;
+/** A line feed must stand at `inputEnd`. Writes records from `OUTPUT` on, and returns their end. */
+export type Kernel = (position: number, inputEnd: number) => number;
 
 /** From the address of its record. */
 export function slotOffset(slot: number): number {
@@ -43,7 +46,7 @@ export function note({ record, position }: Line, slot: number, kind: Instruction
 }
 
 export function assembleKernel(plan: KernelPlan): Uint8Array {
-  const [position, inputEnd, record, outputEnd] = [new Local(), new Local(), new Local(), new Local()];
+  const [position, inputEnd, record] = [new Local(), new Local(), new Local()];
   const setHeader = (cell: number, value: Instruction): Instruction => i32.store(record, CELL_BYTES * cell, value);
   const nextRecord = i32.add(record, slotOffset(plan.slotCount));
   const scanToLineFeed = block((scanned) => [
@@ -60,7 +63,7 @@ export function assembleKernel(plan: KernelPlan): Uint8Array {
   ]);
   const scanLines = block((done) =>
     loop((nextLine) => [
-      branchIf(done, i32.gt_u(nextRecord, outputEnd)),
+      branchIf(done, i32.gt_u(nextRecord, OUTPUT_END)),
       setHeader(START, position),
       scanToLineFeed,
       branchIf(done, i32.eq(position, inputEnd)),
@@ -70,5 +73,8 @@ export function assembleKernel(plan: KernelPlan): Uint8Array {
       branch(nextLine),
     ]),
   );
-  return assemble({ parameters: [position, inputEnd, record, outputEnd], body: [scanLines, record] });
+  return assemble({
+    parameters: [position, inputEnd],
+    body: [markStops(position, inputEnd, anyOf(LINE_FEED, ...plan.stops)), record.set(OUTPUT), scanLines, record],
+  });
 }

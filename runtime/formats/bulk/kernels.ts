@@ -1,12 +1,7 @@
 // The kernels of a thread. They keep nothing between calls, so all readers share them, and one memory.
 import { assembleKernel, CELL_BYTES, type Kernel, type KernelPlan } from "./kernel.ts";
+import { INPUT_BYTES, OUTPUT, OUTPUT_END, PAGE_BYTES } from "./memory.ts";
 import { LINE_FEED } from "./scanning.ts";
-
-const PAGE_BYTES = 64 * 1024;
-const INPUT_BYTES = 16 * PAGE_BYTES;
-/** The gap lets a kernel compare a key, or load a vector, at any position of the input. */
-const OUTPUT = INPUT_BYTES + PAGE_BYTES;
-const OUTPUT_END = OUTPUT + 2 * PAGE_BYTES;
 
 const MAX_KERNELS = 64;
 /** Once there are that many, this much input must go without before they are all dropped for new ones. */
@@ -31,7 +26,7 @@ class Kernels {
   #bytesMissed = 0;
 
   constructor() {
-    const pages = OUTPUT_END / PAGE_BYTES;
+    const pages = Math.ceil(OUTPUT_END / PAGE_BYTES);
     this.#memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.#bytes = new Uint8Array(this.#memory.buffer);
     this.#cells = new Int32Array(this.#memory.buffer);
@@ -42,7 +37,7 @@ class Kernels {
     if (kernel === undefined) return undefined;
     this.#bytes.set(bytes.subarray(start, end), start);
     this.#bytes[end] = LINE_FEED;
-    return this.#cells.subarray(OUTPUT / CELL_BYTES, kernel(start, end, OUTPUT, OUTPUT_END) / CELL_BYTES);
+    return this.#cells.subarray(OUTPUT / CELL_BYTES, kernel(start, end) / CELL_BYTES);
   }
 
   #load(plan: KernelPlan, waitingBytes: number): Kernel | undefined {

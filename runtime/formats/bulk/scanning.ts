@@ -1,5 +1,18 @@
 // The instructions that kernels are made of.
-import { branch, branchIf, i32, i64, i8x16, Local, loop, v128, when, type Instruction, type Label } from "./assembler.ts";
+import {
+  branch,
+  branchIf,
+  i32,
+  i64,
+  i8x16,
+  Local,
+  loop,
+  v128,
+  when,
+  type Instruction,
+  type Label,
+} from "./assembler.ts";
+import { MARKS } from "./memory.ts";
 
 export const LINE_FEED = 0x0a;
 export const RETURN = 0x0d;
@@ -7,6 +20,7 @@ export const ZERO = 0x30;
 export const NINE = 0x39;
 
 const VECTOR_BYTES = 16;
+const CACHE_LINE_BYTES = 4 * VECTOR_BYTES;
 
 export function isAt(position: Instruction, byte: number): Instruction {
   return i32.eq(i32.load8_u(position), byte);
@@ -52,11 +66,48 @@ export function skipTo(position: Local, stops: Stops): Instruction {
   ];
 }
 
+/** Sets a bit in `MARKS` for each stop from `start` to `end`, both included. */
+export function markStops(start: Local, end: Local, stops: Stops): Instruction {
+  const [position, marks, bytes] = [new Local(), new Local(), new Local("v128")];
+  const markVector = (offset: number): Instruction => [
+    bytes.set(v128.load(position, offset)),
+    i32.store16(marks, MARKS + offset / 8, i8x16.bitmask(stops(bytes))),
+  ];
+  return [
+    position.set(i32.and(start, -CACHE_LINE_BYTES)),
+    loop((again) => [
+      marks.set(i32.shr_u(position, 3)),
+      [0, 1, 2, 3].map((index) => markVector(index * VECTOR_BYTES)),
+      position.increase(CACHE_LINE_BYTES),
+      branchIf(again, i32.le_u(position, end)),
+    ]),
+  ];
+}
+
+/**
+ * Moves to the next stop that was marked. Each field's start waits for the end of the one before, and this takes half as
+ * long as `skipTo` to find it.
+ */
+export function skipToMark(position: Local): Instruction {
+  const marks = new Local("i64");
+  const fewestLoaded = 64 - 7;
+  return [
+    loop((again) => [
+      marks.set(i64.shr_u(i64.load(i32.shr_u(position, 3), MARKS), i64.extend_i32_u(i32.and(position, 7)))),
+      when(i64.eqz(marks), [position.increase(fewestLoaded), branch(again)]),
+    ]),
+    position.increase(i32.wrap_i64(i64.ctz(marks))),
+  ];
+}
+
 /** How many of the next eight bytes are digits before one is not. */
 export function digitCount(position: Local): Instruction {
   const values = new Local("i64");
   const aboveNine = i64.and(i64.or(values, i64.add(values, 0x0606060606060606n)), ~0x0f0f0f0f0f0f0f0fn);
-  return [values.set(i64.xor(i64.load(position), 0x3030303030303030n)), i32.wrap_i64(i64.shr_u(i64.ctz(aboveNine), 3n))];
+  return [
+    values.set(i64.xor(i64.load(position), 0x3030303030303030n)),
+    i32.wrap_i64(i64.shr_u(i64.ctz(aboveNine), 3n)),
+  ];
 }
 
 /** The value of one to eight digits. Three multiplications join them into pairs, fours and the whole, with no branch. */

@@ -1,7 +1,17 @@
 // The kernel for CSV. It reads a record that is one line, has the right number of fields, and has no doubled quote.
 import { branch, i32, Local, loop, when, type Instruction } from "../bulk/assembler.ts";
 import { note, slotOffset, type KernelPlan, type Line } from "../bulk/kernel.ts";
-import { anyOf, digitCount, digitsValue, expect, isAt, LINE_FEED, RETURN, skipTo } from "../bulk/scanning.ts";
+import {
+  anyOf,
+  digitCount,
+  digitsValue,
+  expect,
+  isAt,
+  LINE_FEED,
+  RETURN,
+  skipTo,
+  skipToMark,
+} from "../bulk/scanning.ts";
 import { PLAIN } from "../slots.ts";
 import { DEFAULT_QUOTE, type CsvDialect } from "./dialect.ts";
 
@@ -12,21 +22,30 @@ export function kernelPlan(dialect: CsvDialect, delimiter: string, width: number
   return {
     signature: JSON.stringify(["csv", delimiter, quote, width]),
     slotCount: width + 1,
+    stops: [delimiter.charCodeAt(0), RETURN],
     scanLine: (line) => scanRecord(line, delimiter, quote, width),
   };
 }
 
-function scanRecord({ position, record, giveUp }: Line, delimiter: string, quote: string | null, width: number): Instruction {
+function scanRecord(
+  { position, record, giveUp }: Line,
+  delimiter: string,
+  quote: string | null,
+  width: number,
+): Instruction {
   // Each field is noted as the first of a record that starts one slot later.
   const field: Line = { position, record: new Local(), giveUp };
   const slotBytes = slotOffset(1) - slotOffset(0);
-  const unquoted = scanUnquoted(field, delimiter);
+  const unquoted = scanUnquoted(field);
   return [
     field.record.set(record),
     loop((nextField) => [
       quote === null ? unquoted : when(isAt(position, quote.charCodeAt(0)), scanQuoted(field, quote), unquoted),
       field.record.increase(slotBytes),
-      when(i32.ne(field.record, i32.add(record, width * slotBytes)), [expect(position, delimiter, giveUp), branch(nextField)]),
+      when(i32.ne(field.record, i32.add(record, width * slotBytes)), [
+        expect(position, delimiter, giveUp),
+        branch(nextField),
+      ]),
     ]),
   ];
 }
@@ -43,12 +62,12 @@ function scanQuoted(field: Line, quote: string): Instruction {
   ];
 }
 
-function scanUnquoted(field: Line, delimiter: string): Instruction {
+function scanUnquoted(field: Line): Instruction {
   const { position } = field;
   const [start, length, kind] = [new Local(), new Local(), new Local()];
   return [
     start.set(position),
-    skipTo(position, anyOf(delimiter.charCodeAt(0), LINE_FEED, RETURN)),
+    skipToMark(position),
     length.set(i32.sub(position, start)),
     kind.set(PLAIN),
     when(length, when(i32.eq(digitCount(start), length), kind.set(digitsValue(start, length)))),

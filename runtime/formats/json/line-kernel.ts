@@ -3,7 +3,7 @@
 import { block, branch, branchIf, call, i32, Local, loop, returns, when } from "../bulk/assembler.ts";
 import type { Instruction, Label, Routine } from "../bulk/assembler.ts";
 import { note, slotOffset, type KernelPlan, type Line } from "../bulk/kernel.ts";
-import { anyOf, digitCount, digitsValue, expect, isAt, LINE_FEED, NINE, NOT_DIGIT, skipTo, ZERO } from "../bulk/scanning.ts";
+import { digitCount, digitsValue, expect, isAt, NINE, NOT_DIGIT, skipTo, skipToMark, ZERO } from "../bulk/scanning.ts";
 import { ABSENT, NULL, NUMBER, PLAIN } from "../slots.ts";
 import type { JsonObject } from "./json-fields.ts";
 import { CLOSE } from "./key-order.ts";
@@ -35,7 +35,12 @@ export function kernelPlanner({ order, keys, slotCount }: JsonObject): () => Ker
     );
     const wanted = [...keys.keys()];
     const signature = JSON.stringify(["json", wanted, steps]);
-    return (plan = { signature, slotCount, scanLine: (line) => scanObject(line, steps, wanted) });
+    return (plan = {
+      signature,
+      slotCount,
+      stops: [QUOTE, BACKSLASH],
+      scanLine: (line) => scanObject(line, steps, wanted),
+    });
   };
 }
 
@@ -71,7 +76,7 @@ function scanValue(line: Line, slot: number, isWanted: boolean, otherValue: Rout
     when(isAt(position, QUOTE), [
       position.increase(1),
       start.set(position),
-      skipTo(position, anyOf(QUOTE, BACKSLASH, LINE_FEED)),
+      skipToMark(position),
       noted(PLAIN),
       expect(position, '"', giveUp),
       branch(scanned),
@@ -97,7 +102,10 @@ function scanValue(line: Line, slot: number, isWanted: boolean, otherValue: Rout
 function otherValueRoutine(): Routine {
   const [position, record, start, digits] = [new Local(), new Local(), new Local(), new Local()];
   const scan = block((giveUp) => {
-    const found = (kind: number): Instruction => [note({ position, record, giveUp }, 0, kind, start), returns(position)];
+    const found = (kind: number): Instruction => [
+      note({ position, record, giveUp }, 0, kind, start),
+      returns(position),
+    ];
     const skipDigits = [digits.set(position), skipTo(position, NOT_DIGIT), branchIf(giveUp, i32.eq(position, digits))];
     return [
       start.set(position),

@@ -1,5 +1,5 @@
 // The usual spellings of numbers and times, read straight from bytes. NaN means that the general parser must look.
-import { checkedDaysOf } from "../../functions/temporal/calendar.ts";
+import { daysInMonth, daysOf } from "../../functions/temporal/calendar.ts";
 import type { TextWindow } from "../text/window.ts";
 
 const ZERO = 0x30;
@@ -46,11 +46,28 @@ function twoDigits(bytes: Uint8Array, position: number): number {
   return tens >>> 0 <= 9 && ones >>> 0 <= 9 ? tens * 10 + ones : -10_000;
 }
 
+/** The months that were read lately. Each has four cells: its bytes `2024` and `-02-`, its first day, and its length. */
+const months = /* @__PURE__ */ new Int32Array(4 * 1024);
+
 /** The ten bytes `2024-02-29`, in days. */
-export function plainDate(bytes: Uint8Array, start: number): number {
+export function plainDate({ bytes, view }: TextWindow, start: number): number {
+  const first = view.getInt32(start, true);
+  const second = view.getInt32(start + 4, true);
+  const cell = (Math.imul(Math.imul(first, 0x9e3779b1) ^ second, 0x85ebca6b) >>> 22) << 2;
+  if (months[cell] !== first || months[cell + 1] !== second) readMonth(bytes, start, cell, first, second);
+  const day = twoDigits(bytes, start + 8);
+  return day >= 1 && day <= (months[cell + 3] ?? 0) ? (months[cell + 2] ?? 0) + day - 1 : NaN;
+}
+
+/** Bytes that are no month get a length of zero. */
+function readMonth(bytes: Uint8Array, start: number, cell: number, first: number, second: number): void {
   const year = twoDigits(bytes, start) * 100 + twoDigits(bytes, start + 2);
-  if (year < 0 || bytes[start + 4] !== MINUS || bytes[start + 7] !== MINUS) return NaN;
-  return checkedDaysOf(year, twoDigits(bytes, start + 5), twoDigits(bytes, start + 8)) ?? NaN;
+  const month = twoDigits(bytes, start + 5);
+  const isMonth = year >= 0 && month >= 1 && month <= 12 && bytes[start + 4] === MINUS && bytes[start + 7] === MINUS;
+  months[cell] = first;
+  months[cell + 1] = second;
+  months[cell + 2] = daysOf(year, month, 1);
+  months[cell + 3] = isMonth ? daysInMonth(year, month) : 0;
 }
 
 /**
@@ -62,17 +79,19 @@ const lastMinute = { first: NaN, second: NaN, minutes: NaN };
 /** `2024-02-29 13:45`, whatever stands between the date and the time, in minutes. */
 function plainMinute(window: TextWindow, start: number): number {
   const { view } = window;
-  const isLast = view.getFloat64(start + 8, true) === lastMinute.second && view.getFloat64(start, true) === lastMinute.first;
+  const isLast =
+    view.getFloat64(start + 8, true) === lastMinute.second && view.getFloat64(start, true) === lastMinute.first;
   return isLast ? lastMinute.minutes : readMinute(window, start);
 }
 
-function readMinute({ bytes, view }: TextWindow, start: number): number {
+function readMinute(window: TextWindow, start: number): number {
+  const { bytes, view } = window;
   const hour = twoDigits(bytes, start + 11);
   const minute = twoDigits(bytes, start + 14);
   if (hour >>> 0 > 23 || minute >>> 0 > 59 || bytes[start + 13] !== COLON) return NaN;
   lastMinute.first = view.getFloat64(start, true);
   lastMinute.second = view.getFloat64(start + 8, true);
-  return (lastMinute.minutes = (plainDate(bytes, start) * 24 + hour) * 60 + minute);
+  return (lastMinute.minutes = (plainDate(window, start) * 24 + hour) * 60 + minute);
 }
 
 /** The length of `2024-02-29 13:45:30`. */
@@ -99,7 +118,8 @@ export function plainMillis(window: TextWindow, start: number): number {
   const { view } = window;
   const seconds = view.getInt32(start + 16, true) ^ NO_SECONDS;
   const fraction = view.getInt32(start + 19, true) ^ NO_FRACTION;
-  const strayBits = ((seconds | (seconds + 0x00060a00)) & 0xfff0f0ff) | ((fraction | (fraction + 0x06060600)) & 0xf0f0f0ff);
+  const strayBits =
+    ((seconds | (seconds + 0x00060a00)) & 0xfff0f0ff) | ((fraction | (fraction + 0x06060600)) & 0xf0f0f0ff);
   if (strayBits !== 0 || view.getUint8(start + 10) !== SPACE) return NaN;
   const whole = ((seconds >> 8) & 15) * 10 + (seconds >> 16);
   const millis = ((fraction >> 8) & 15) * 100 + ((fraction >> 16) & 15) * 10 + (fraction >> 24);
