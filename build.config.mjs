@@ -41,7 +41,7 @@ async function bundleCommand() {
   const { build } = await import("esbuild");
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   const { metafile } = await build({
-    entryPoints: { sqlc: "cli.ts" },
+    entryPoints: { sqlc: "cli.ts", thread: "compiler/script/thread.ts" },
     outdir: "dist/bin",
     bundle: true,
     splitting: true,

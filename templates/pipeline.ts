@@ -32,6 +32,7 @@ export interface JobSpec {
   readonly sql: string;
   readonly endless: EndlessJob | undefined;
   readonly batch: boolean;
+  readonly parallelism: number | undefined;
   readonly smallestFirst: boolean;
   readonly state: ReadonlyMap<string, StateDescription>;
   readonly wiring: readonly Code[];
@@ -71,6 +72,7 @@ function jobDefinition({
   sql,
   endless,
   batch,
+  parallelism,
   smallestFirst,
   state,
   wiring,
@@ -85,6 +87,7 @@ function jobDefinition({
     ["endless", endless && literal({ ...endless })],
     ["batch", batch && literal(true)],
     ["smallestFirst", smallestFirst && literal(true)],
+    ["parallelism", parallelism !== undefined && literal(parallelism)],
     ["state", state.size > 0 && object(Array.from(state, ([id, description]) => [id, literal({ ...description })]))],
     ["wire", wire],
   ]);

@@ -1,9 +1,11 @@
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import type { Pipeline } from "../../runtime/job/pipeline.ts";
 import { runSettings, type RunFlags } from "../../runtime/node/run-flags.ts";
 import { runInProcess } from "../../runtime/node/run-in-process.ts";
 import { nothingToRun, wrongUsage } from "../diagnostics/catalogue/commands.ts";
-import { loadPipeline } from "../script/load-pipeline.ts";
 import type { FlinkFlags } from "./flink-flags.ts";
+import { linkPipeline, stripPipeline, type StrippedPipeline } from "../script/load-pipeline.ts";
+import { packageRoot } from "../script/package-root.ts";
 import { blamingEdits, pipelineCode, report, type ScriptOptions } from "./script-input.ts";
 
 export interface RunOptions extends ScriptOptions, RunFlags, FlinkFlags {
@@ -21,10 +23,19 @@ export async function run(options: RunOptions): Promise<number> {
   if (options.target === "flink") return (await import("./run-on-flink.ts")).runOnFlink(source, options);
   if (options.gateway !== undefined || options.detach)
     throw wrongUsage(undefined, "--gateway and --detach need --target flink");
-  const pipeline = await blamingEdits(script, loadPipeline(pipelineCode(source, options), dirname(script)));
+  const { pipeline, data } = await blamingEdits(script, load(pipelineCode(source, options), dirname(script)));
   if (pipeline.jobs.length === 0) report(nothingToRun(undefined, script));
-  return runInProcess(pipeline, {
-    ...runSettings(options, pipeline.checkpoints, "table"),
-    scriptFolder: dirname(resolve(script)),
-  });
+  return runInProcess(
+    pipeline,
+    {
+      ...runSettings(options, pipeline.checkpoints, "table"),
+      scriptFolder: dirname(resolve(script)),
+    },
+    { workers: { file: join(packageRoot(), "dist/bin/thread.js"), data } },
+  );
+}
+
+async function load(code: string, folder: string): Promise<{ pipeline: Pipeline; data: StrippedPipeline }> {
+  const data = stripPipeline(code, folder);
+  return { pipeline: await linkPipeline(data), data };
 }

@@ -3,7 +3,7 @@ import { INSERT } from "../../runtime/job/changes.ts";
 import { EXIT } from "../../runtime/node/exit.ts";
 import { textLog } from "../../runtime/node/log.ts";
 import { printResults, type ResultFormat } from "../../runtime/node/results/formats.ts";
-import { BOOKKEEPING } from "../../runtime/checkpoint/recovery.ts";
+import { BOOKKEEPING } from "../../runtime/checkpoint/restoration.ts";
 import { sql } from "../../runtime/types/data-type.ts";
 import type { SqlValue } from "../../runtime/types/sql-value.ts";
 

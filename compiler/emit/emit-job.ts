@@ -4,7 +4,7 @@ import type { JobOperation } from "../analyze/operation.ts";
 import { textOf } from "../diagnostics/span.ts";
 import { fingerprintOf } from "../graph/build-graph.ts";
 import { readsSmallestFirst } from "../graph/event-time.ts";
-import type { ExecGraph, ExecNode } from "../graph/exec-node.ts";
+import { upstreamOf, type ExecGraph } from "../graph/exec-node.ts";
 import { describeState } from "../graph/state.ts";
 import { wireJob } from "./job-wiring.ts";
 import { waitsForEventTime } from "./operators.ts";
@@ -24,6 +24,7 @@ export function emitJob({ name, span, settings }: JobOperation, graph: ExecGraph
     sql: textOf(span),
     endless: isEndless ? endless : undefined,
     batch,
+    parallelism: settings.parallelism,
     smallestFirst: readsSmallestFirst(graph, settings.stateTtlMillis),
     state: batch ? new Map() : describeState(graph, settings.stateTtlMillis),
     wiring: wireJob(graph, settings, output),
@@ -36,10 +37,4 @@ function eventTimeTables({ nodes }: ExecGraph): string[] | undefined {
   const timed = upstreamOf(awaited.filter(({ rel }) => rel.kind === "WatermarkAssigner"));
   const tables = timed.filter(({ rel }) => rel.kind === "TableScan").map(({ subject }) => subject);
   return tables.length === 0 ? undefined : [...new Set(tables)];
-}
-
-function upstreamOf(nodes: readonly ExecNode[]): ExecNode[] {
-  const found = new Set(nodes);
-  for (const node of found) for (const { from } of node.inputs) found.add(from);
-  return [...found];
 }

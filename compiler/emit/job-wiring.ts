@@ -1,5 +1,6 @@
 import { at } from "../../runtime/types/at.ts";
 import { block, code, commas, literal, local, runtime, variableHint, type Code } from "../../templates/code/index.ts";
+import { broadcast, gathered, partitioned } from "../../templates/exchanges/shipping.ts";
 import { collectResults } from "../../templates/operators/collect.ts";
 import { statisticsSink } from "../../templates/operators/statistics.ts";
 import { valuesFunction } from "../../templates/operators/values.ts";
@@ -13,7 +14,8 @@ import type { ConnectorEnvironment } from "../connectors/connector.ts";
 import { openSink, openSource } from "../connectors/registry.ts";
 import { tableName } from "../graph/build-graph.ts";
 import { ignoresEventTime } from "../graph/event-time.ts";
-import type { ExecGraph, ExecNode } from "../graph/exec-node.ts";
+import type { ExecEdge, ExecGraph, ExecNode } from "../graph/exec-node.ts";
+import { placeOnThreads, type Placement } from "../graph/placement.ts";
 import { remembersResults } from "../graph/state.ts";
 import { isUpdating } from "../plan/changelog-mode.ts";
 import type { Calc, Collect, Sink, TableScan, Union, Values } from "../plan/logical/common.ts";
@@ -40,6 +42,8 @@ interface Wired {
 class JobWiring {
   readonly #graph: ExecGraph;
   readonly #settings: Settings;
+  readonly #placement: Placement;
+  readonly #ignoresEventTime: boolean;
   readonly #expressions: Expressions;
   readonly #connectors: ConnectorEnvironment;
   /** The variable of each stream that has several consumers, and its statements, which `wireSink` writes once. */
@@ -50,16 +54,35 @@ class JobWiring {
     this.#graph = graph;
     this.#settings = settings;
     this.#expressions = expressionsFor(settings);
-    this.#connectors = { settings, condition: this.#expressions.condition };
+    this.#placement = placeOnThreads(graph, (rel) => isDivisible(rel, settings));
+    this.#ignoresEventTime = ignoresEventTime(graph, settings.stateTtlMillis);
+    const hasWatermarks = !this.#ignoresEventTime && graph.nodes.some(({ rel }) => rel.kind === "WatermarkAssigner");
+    this.#connectors = { settings, condition: this.#expressions.condition, inOrder: hasWatermarks };
   }
 
   wireSink(node: ExecNode, output: string): Code[] {
-    const { statements, flow } = this.#wire(at(node.inputs, 0).from);
+    const { statements, flow } = this.#input(at(node.inputs, 0));
     const fresh = [...new Set(statements)].filter((statement) => !this.#written.has(statement));
     for (const statement of fresh) this.#written.add(statement);
     if (node.rel.kind === "Sink") return [...fresh, this.#insert(node.rel, flow)];
     if (node.rel.kind === "Collect") return [...fresh, this.#collect(node.rel, flow, output)];
     throw new Error(`a job cannot end in ${node.rel.kind}`);
+  }
+
+  #input(edge: ExecEdge): Wired {
+    const wired = this.#wire(edge.from);
+    const distribution = this.#placement.shipping.get(edge);
+    if (distribution === undefined) return wired;
+    const flow = settle(wired.flow);
+    const {
+      stream,
+      edge: { row },
+    } = flow;
+    const shipped =
+      distribution.kind === "hash"
+        ? partitioned(stream, row, distribution.keys)
+        : (distribution.kind === "broadcast" ? broadcast : gathered)(stream, row);
+    return { ...wired, flow: { ...flow, stream: shipped } };
   }
 
   #wire(node: ExecNode): Wired {
@@ -73,7 +96,7 @@ class JobWiring {
     const { rel, subject } = node;
     switch (rel.kind) {
       case "TableScan":
-        return { statements: [], flow: this.#scan(rel, subject) };
+        return { statements: [], flow: this.#scan(rel, node) };
       case "Values":
         return { statements: [], flow: this.#values(rel, node) };
       case "Union":
@@ -92,13 +115,15 @@ class JobWiring {
     }
   }
 
-  #scan(rel: TableScan, subject: string): Flow {
+  #scan(rel: TableScan, node: ExecNode): Flow {
+    const { subject } = node;
     const output = ownEdge(rel, subject);
     const table = openSource(rel.partitionsOf ?? rel.table, this.#settings);
     const source = (rel.partitionsOf && table.partitions?.(output)) ?? table.read(rel, output, this.#connectors);
     const name = tableName(rel.table.path);
     const names = name === subject ? [] : [literal(name)];
-    return flowOf(code`${JOB}.read(${commas([literal(subject), source, ...names])})`, output, subject);
+    const read = this.#placement.spread.has(node) ? code`readInShares` : code`read`;
+    return flowOf(code`${JOB}.${read}(${commas([literal(subject), source, ...names])})`, output, subject);
   }
 
   #values(rel: Values, { subject, id }: ExecNode): Flow {
@@ -109,14 +134,14 @@ class JobWiring {
   }
 
   #step(rel: StatelessRel, { inputs, subject }: ExecNode): Wired {
-    const { statements, flow } = this.#wire(at(inputs, 0).from);
-    const isIdle = rel.kind === "WatermarkAssigner" && ignoresEventTime(this.#graph, this.#settings.stateTtlMillis);
+    const { statements, flow } = this.#input(at(inputs, 0));
+    const isIdle = rel.kind === "WatermarkAssigner" && this.#ignoresEventTime;
     return { statements, flow: withStep(flow, isIdle ? eventTimeCheck(rel) : stepOf(rel, this.#expressions), subject) };
   }
 
   /** A Calc that remembers its results, or waits for them, is an operator of its own. */
   #unfusedCalc(rel: Calc, { inputs, subject, id }: ExecNode): Wired {
-    const { statements, flow } = this.#wire(at(inputs, 0).from);
+    const { statements, flow } = this.#input(at(inputs, 0));
     const { stream, edge } = settle(flow);
     const step = stepOf(rel, this.#expressions);
     const output = ownEdge(rel, `${subject} row`);
@@ -129,7 +154,7 @@ class JobWiring {
   }
 
   #union(rel: Union, { inputs, subject }: ExecNode): Wired {
-    const wired = inputs.map(({ from }) => this.#wire(from));
+    const wired = inputs.map((edge) => this.#input(edge));
     const name = subject === at(inputs, 0).from.subject ? `${subject} union` : subject;
     const output = { row: rowShape(name, rel.fields), updating: wired.some(({ flow }) => flow.edge.updating) };
     const branches = wired.map(({ statements, flow }) => {
@@ -143,7 +168,7 @@ class JobWiring {
   }
 
   #operator(rel: OperatorRel, node: ExecNode): Wired {
-    const wired = node.inputs.map(({ from }) => this.#wire(from));
+    const wired = node.inputs.map((edge) => this.#input(edge));
     const inputs = wired.map((input) => (wired.length === 1 ? { ...input, flow: settle(input.flow) } : named(input)));
     const { operator, output, firstInput } = emitOperator(
       rel,
@@ -175,6 +200,11 @@ class JobWiring {
     const { stream, edge } = settle(flow, "result");
     return block`${stream}.into(${collectResults({ columns: fields, timeZone: this.#settings.timeZone, output, prose }, edge)});`;
   }
+}
+
+function isDivisible(rel: TableScan | Sink, settings: Settings): boolean {
+  if (rel.kind === "Sink") return !rel.statistics && openSink(rel.table, settings).divisible === true;
+  return !rel.partitionsOf && openSource(rel.table, settings).divisible === true;
 }
 
 function ownEdge({ fields, changes }: RelNode, name: string): Edge {

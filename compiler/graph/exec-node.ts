@@ -28,6 +28,13 @@ export interface ExecEdge {
   readonly distribution: Distribution;
 }
 
+/** The nodes, and all that feed them. */
+export function upstreamOf(nodes: readonly ExecNode[]): ExecNode[] {
+  const found = new Set(nodes);
+  for (const node of found) for (const { from } of node.inputs) found.add(from);
+  return [...found];
+}
+
 export type ShipStrategy = "FORWARD" | "HASH" | "GLOBAL" | "BROADCAST";
 
 const SHIP_STRATEGIES: Readonly<Record<Distribution["kind"], ShipStrategy>> = {

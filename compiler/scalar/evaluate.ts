@@ -28,12 +28,20 @@ function loadWithoutWorker(): typeof Esbuild {
   }
 }
 
+/** A generated module as JavaScript, in the form that `runModule` takes. */
+export function stripTypes(text: string): string {
+  return esbuild().transformSync(text, { loader: "ts", format: "cjs", target: "node20" }).code;
+}
+
+export function evaluateModule(text: string): Record<string, unknown> {
+  return runModule(stripTypes(text));
+}
+
 /**
  * Runs a generated module in this process and returns its exports. It gets the compiler's own runtime, so it needs no
  * `node_modules`. `modules` holds whatever else it imports, by specifier.
  */
-export function evaluateModule(text: string, modules: Readonly<Record<string, unknown>> = {}): Record<string, unknown> {
-  const { code } = esbuild().transformSync(text, { loader: "ts", format: "cjs", target: "node20" });
+export function runModule(code: string, modules: Readonly<Record<string, unknown>> = {}): Record<string, unknown> {
   const served = new Map(Object.entries({ [RUNTIME_MODULE]: runtime, ...modules }));
   const require = (specifier: string): unknown => {
     if (!served.has(specifier)) throw new Error(`generated code imports ${specifier}, which nobody supplied`);

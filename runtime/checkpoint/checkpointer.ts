@@ -1,13 +1,12 @@
+import type { Execution } from "../job/execution.ts";
 import type { Clock } from "../job/host.ts";
 import type { JobDefinition } from "../job/pipeline.ts";
-import type { Task } from "../job/task.ts";
-import type { StoredOperator } from "./checkpoint.ts";
-import { DEAD_LETTERS, type Recovery } from "./recovery.ts";
+import type { Recovery } from "./recovery.ts";
 
 /** Takes a running job's checkpoints. */
 export class Checkpointer {
-  /** The processing time of the next checkpoint. The first comes before any row, to fix where the sources start. */
-  dueAt: number;
+  /** The processing time of the next checkpoint, once there has been one. */
+  dueAt = Infinity;
   /** How many this run has taken, and the last one's size and duration. */
   count = 0;
   lastBytes = 0;
@@ -15,28 +14,25 @@ export class Checkpointer {
 
   readonly #definition: JobDefinition;
   readonly #recovery: Recovery;
-  readonly #tasks: readonly Task[];
+  readonly #execution: Execution;
   readonly #clock: Clock;
 
-  constructor(definition: JobDefinition, recovery: Recovery, tasks: readonly Task[], clock: Clock) {
+  constructor(definition: JobDefinition, recovery: Recovery, execution: Execution, clock: Clock) {
     this.#clock = clock;
     this.#definition = definition;
     this.#recovery = recovery;
-    this.#tasks = tasks;
-    this.dueAt = definition.batch ? Infinity : -Infinity;
+    this.#execution = execution;
   }
 
-  /** No row may be in flight, or buffered anywhere but in state. */
   async save(finished: boolean): Promise<void> {
     const began = this.#clock.now();
-    if (this.count === 0) this.#recovery.settle();
-    const { store, lineage, continues, intervalMillis } = this.#recovery;
-    const whole = finished || store.wantsWhole || (this.count === 0 && !continues);
-    const operators = this.#tasks.flatMap((task) => this.#snapshot(task, whole, finished));
-    const repeatable = this.#tasks.every(
-      (task) => task.consumers.length > 0 || task.hooks.some((hooks) => hooks.idempotent),
-    );
-    await store.save({ lineage, fingerprint: this.#definition.fingerprint, whole, finished, repeatable, operators });
+    const { store, lineage, intervalMillis } = this.#recovery;
+    const { fingerprint, state } = this.#definition;
+    const continues = this.count > 0 || (await this.#execution.continues());
+    const whole = finished || store.wantsWhole || !continues;
+    const snapshot = await this.#execution.snapshot(whole, finished);
+    const operators = snapshot.operators.map(({ id, states }) => ({ id, ...state?.[id], states }));
+    await store.save({ lineage, fingerprint, whole, finished, repeatable: snapshot.repeatable, operators });
     this.count++;
     this.lastBytes = operators
       .flatMap(({ states }) => states)
@@ -44,15 +40,5 @@ export class Checkpointer {
       .reduce((sum, { length }) => sum + length, 0);
     this.lastMillis = this.#clock.now() - began;
     this.dueAt = this.#clock.now() + intervalMillis;
-  }
-
-  /** A finished job needs only the state of its output, in case it is killed before that is committed. */
-  #snapshot({ id, states, consumers }: Task, whole: boolean, finished: boolean): StoredOperator[] {
-    if (id === undefined) return [];
-    const isNeeded = (name: string): boolean => !finished || consumers.length === 0 || name === DEAD_LETTERS;
-    const sections = [...states].flatMap(([name, { size, stored }]) =>
-      stored && isNeeded(name) ? { name, size, schema: stored.schema, parts: stored.save(whole) } : [],
-    );
-    return [{ id, ...this.#definition.state?.[id], states: sections }];
   }
 }

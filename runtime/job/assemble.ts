@@ -1,7 +1,20 @@
+import type { Controls } from "./controls.ts";
 import { Feed, type FeedListener } from "./feed.ts";
 import type { JobDefinition } from "./pipeline.ts";
-import { stepsOf, type Consumer, type Step } from "./stream.ts";
-import { Task, type Controls } from "./task.ts";
+import { wholeShare, type Share } from "./share.ts";
+import type { Consumer, OperatorStep, SourceStep } from "./stream.ts";
+import { Task, type Upstream } from "./task.ts";
+
+/** A step as one thread runs it. Those that lead to and from other stages are made for that thread alone. */
+export type PlacedStep = { readonly inputs: readonly PlacedStep[]; readonly share?: Share } & (
+  | Pick<SourceStep, "id" | "table" | "start">
+  | {
+      readonly id: OperatorStep["id"];
+      /** The channels that feed it. */
+      readonly channels?: readonly Upstream[];
+      start(next: Consumer, task: Task): readonly Consumer[];
+    }
+);
 
 export interface Assembly {
   /** Each task comes after those that feed it. */
@@ -9,15 +22,19 @@ export interface Assembly {
   readonly feeds: readonly Feed[];
 }
 
-/** Starts each step of a job, from the sinks back, so that every operator closes over the very function that follows it. */
-export function assemble(definition: JobDefinition, controls: Controls, listener: FeedListener): Assembly {
-  const started = new Map<Step, { readonly task: Task; readonly consumers: Consumer[] }>();
-  for (const step of stepsOf(definition)) {
-    const inputs = step.inputs.flatMap((input) => started.get(input)?.task ?? []);
-    started.set(step, {
-      task: new Task(controls, step.id, inputs, definition.state?.[step.id ?? ""]?.ttlMillis),
-      consumers: [],
-    });
+/** Starts each step of a stage, from the sinks back, so that every operator closes over the very function that follows it. */
+export function assemble(
+  steps: readonly PlacedStep[],
+  { state }: JobDefinition,
+  controls: Controls,
+  listener: FeedListener,
+): Assembly {
+  const started = new Map<PlacedStep, { readonly task: Task; readonly consumers: Consumer[] }>();
+  for (const step of steps) {
+    const { id, share = wholeShare() } = step;
+    const inputs =
+      ("channels" in step && step.channels) || step.inputs.flatMap((input) => started.get(input)?.task ?? []);
+    started.set(step, { task: new Task(controls, id, inputs, share, state?.[id ?? ""]?.ttlMillis), consumers: [] });
   }
 
   const feeds: Feed[] = [];

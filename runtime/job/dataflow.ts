@@ -1,7 +1,8 @@
+import type { Controls } from "./controls.ts";
 import { END_OF_TIME } from "./operator.ts";
-import type { Controls, Task } from "./task.ts";
+import type { Task } from "./task.ts";
 
-/** A job's tasks, each after those that feed it: how watermarks and drains pass through them. */
+/** A stage's tasks, each after those that feed it: how watermarks and drains pass through them. */
 export class Dataflow {
   readonly tasks: readonly Task[];
   /** When the last drain ended, by `performance.now()`. */
@@ -22,10 +23,6 @@ export class Dataflow {
   /** The earliest processing time that a task has asked to be woken at. */
   get wakeTime(): number {
     return this.tasks.reduce((time, task) => Math.min(time, task.wakeTime), Infinity);
-  }
-
-  async call(hook: "open" | "prepare" | "commit" | "finish"): Promise<void> {
-    for (const task of this.tasks) for (const hooks of task.hooks) await hooks[hook]?.();
   }
 
   /** Passes watermarks on, from the task that last paused if one did. False if a task pauses. */

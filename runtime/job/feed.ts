@@ -1,7 +1,8 @@
-import { operatorState } from "../checkpoint/operator-state.ts";
+import { sharedState } from "../checkpoint/operator-state.ts";
 import { Heap } from "../state/heap.ts";
 import { END_OF_TIME } from "./operator.ts";
-import type { ByteProgress, Cursor, Source } from "./source.ts";
+import type { SourceReport } from "./report.ts";
+import type { Cursor, Source } from "./source.ts";
 import type { Task } from "./task.ts";
 
 /** One file or partition of a table. */
@@ -12,6 +13,12 @@ export interface Split {
   watermark: number;
   /** The processing time at which its buffer last ran out. */
   silentSince: number;
+}
+
+interface StoredWatermarks {
+  splits: Map<string, number>;
+  highest: number;
+  ended: boolean;
 }
 
 export interface FeedListener {
@@ -25,7 +32,7 @@ export class Feed {
   readonly table: string;
   readonly task: Task;
   /** The splits that are being refilled. */
-  readonly waiting = new Set<Split>();
+  readonly #waiting = new Set<Split>();
   ended = false;
   /** How many it has read in this run. */
   records = 0;
@@ -53,11 +60,11 @@ export class Feed {
     this.task = task;
     this.#source = source;
     this.#listener = listener;
-    const stored = operatorState(task, "watermarks", {
-      splits: new Map<string, number>(),
-      highest: -Infinity,
-      ended: false,
-    });
+    const stored = sharedState<StoredWatermarks>(task, "watermarks", (copies) => ({
+      splits: new Map(copies.flatMap(({ splits }) => [...splits])),
+      highest: Math.max(...copies.map(({ highest }) => highest)),
+      ended: copies.length > 0 && copies.every(({ ended }) => ended),
+    }));
     this.#restored = stored.splits;
     this.#highest = stored.highest;
     this.ended = stored.ended;
@@ -87,12 +94,23 @@ export class Feed {
     return this.ended || this.blocked ? undefined : this.#ready.peek();
   }
 
-  get progress(): ByteProgress | undefined {
-    return this.#source.progress?.();
+  async size(): Promise<number> {
+    return (await this.#source.size?.()) ?? 0;
+  }
+
+  report(): SourceReport {
+    const { table, records, ended, task } = this;
+    const silent = Array.from(this.#waiting, ({ cursor, watermark, silentSince }) => ({
+      name: cursor.name,
+      watermark,
+      since: silentSince,
+    }));
+    const { id = "", idle, watermark } = task;
+    return { id, table, records, ended, idle, watermark, progress: this.#source.progress?.(), silent };
   }
 
   get blocked(): boolean {
-    return this.#source.bounded && !this.ended && this.waiting.size > 0;
+    return this.#source.bounded && !this.ended && this.#waiting.size > 0;
   }
 
   /** The watermark by which the job chooses among its feeds. `END_OF_TIME` if there is nothing to read or wait for. */
@@ -110,7 +128,7 @@ export class Feed {
   /** After `split`, the lowest, has run out of buffered records. */
   refill(split: Split): void {
     this.#ready.pop();
-    this.waiting.add(split);
+    this.#waiting.add(split);
     this.#highest = Math.max(this.#highest, split.watermark);
     this.#held = Math.min(this.#held, split.watermark);
     split.silentSince = this.#lastActive = this.task.host.clock.now();
@@ -124,21 +142,23 @@ export class Feed {
   /** Takes account of refills and of silence. Returns the processing time at which that must next be done. */
   review(now: number, idleTimeout: number): number {
     for (const { split, more } of this.#refilled.splice(0)) {
-      this.waiting.delete(split);
+      this.#waiting.delete(split);
       if (more) this.#ready.push(split);
       else this.#splits.delete(split);
     }
     const timeout = this.#source.bounded ? Infinity : idleTimeout;
     let next = this.#lastActive + timeout;
     this.#held = END_OF_TIME;
-    for (const { watermark, silentSince } of this.waiting) {
+    for (const { watermark, silentSince } of this.#waiting) {
       if (now >= silentSince + timeout) continue;
       this.#held = Math.min(this.#held, watermark);
       next = Math.min(next, silentSince + timeout);
     }
     this.ended ||=
-      (this.#source.bounded || this.#source.endsWithCursors === true) && this.#ready.size + this.waiting.size === 0;
-    this.task.idle = !this.ended && this.#ready.size === 0 && now >= next;
+      (this.#source.bounded || this.#source.endsWithCursors === true) && this.#ready.size + this.#waiting.size === 0;
+    // There may be more copies than partitions.
+    const isSpare = this.task.share.count > 1 && this.#splits.size === 0;
+    this.task.idle = !this.ended && this.#ready.size === 0 && (isSpare || now >= next);
     this.#publish();
     return this.ended || now >= next ? Infinity : next;
   }
@@ -152,13 +172,4 @@ export class Feed {
     this.ended = true;
     return (this.#closing ??= Promise.resolve().then(() => this.#source.close()));
   }
-}
-
-/** Tables below this size tie, as do those of unknown size, and so are read in the order in which they are wired. */
-const SMALL_TABLE_BYTES = 1 << 20;
-
-/** For feeds that are open. */
-export function bySize(left: Feed, right: Feed): number {
-  const size = ({ progress }: Feed): number => Math.max(progress?.total ?? 0, SMALL_TABLE_BYTES);
-  return size(left) - size(right) || 0;
 }

@@ -4,6 +4,7 @@ export { END_OF_TIME, type OperatorContext } from "./operator.ts";
 export { collect } from "./collect.ts";
 export { fitBytes, fitText, nullEventTime, nullInNotNull, requireLength } from "./constraints.ts";
 export { JobError } from "./job-error.ts";
+export type { Packing } from "./shipping.ts";
 export type { Source } from "./source.ts";
 export { asChanges, type Wiring } from "./stream.ts";
 export { valuesSource } from "./values-source.ts";

@@ -43,6 +43,8 @@ export interface JobDefinition {
   readonly batch?: boolean;
   /** Set if the tables may be read in any order, and joins hold the least when the smallest comes first. */
   readonly smallestFirst?: boolean;
+  /** The number of threads that the script asks for. A flag overrides it. */
+  readonly parallelism?: number;
   /** The operators that hold state, by id. */
   readonly state?: Readonly<Record<string, StateDescription>>;
   wire(job: Wiring): void;

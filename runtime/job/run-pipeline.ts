@@ -1,8 +1,8 @@
 import type { Checkpointing } from "../checkpoint/checkpoint.ts";
 import { recover } from "../checkpoint/recovery.ts";
 import type { Host } from "./host.ts";
-import { Job } from "./job.ts";
-import type { Pipeline } from "./pipeline.ts";
+import { Job, type JobOptions } from "./job.ts";
+import type { JobDefinition, Pipeline } from "./pipeline.ts";
 
 export interface RunOptions {
   /** Stops the running jobs, and starts no more. */
@@ -10,6 +10,8 @@ export interface RunOptions {
   readonly checkpointing?: Checkpointing | undefined;
   /** Whether to count the rows that each operator takes, which costs a call for each. */
   readonly countRows?: boolean | undefined;
+  /** Says where the job at that position should run. Without an answer, it runs on this thread. */
+  readonly place?: ((job: JobDefinition, index: number, host: Host) => Promise<JobOptions["execute"]>) | undefined;
   /** Sees each job before it starts. */
   readonly observe?: ((job: Job) => void) | undefined;
 }
@@ -21,7 +23,7 @@ export interface RunOptions {
 export async function runPipeline(
   pipeline: Pipeline,
   host: Host,
-  { signal, checkpointing, countRows = false, observe }: RunOptions = {},
+  { signal, checkpointing, countRows = false, place, observe }: RunOptions = {},
 ): Promise<void> {
   const recoveries = checkpointing ? await recover(pipeline.jobs, checkpointing, host) : [];
   for (const recovery of recoveries) await recovery.begin();
@@ -36,9 +38,10 @@ export async function runPipeline(
 
   signal?.addEventListener("abort", stopAll);
   for (const [index, definition] of pipeline.jobs.entries()) {
+    const execute = place && (await place(definition, index, host));
     if (signal?.aborted || failures.length > 0) break;
     const start = async (): Promise<void> => {
-      const job = new Job(definition, host, { recovery: recoveries[index], countRows });
+      const job = new Job(definition, host, { recovery: recoveries[index], countRows, execute });
       jobs.push(job);
       observe?.(job);
       await job.run();

@@ -1,25 +1,16 @@
 import type { StoredSection } from "../checkpoint/checkpoint.ts";
-import { operatorState } from "../checkpoint/operator-state.ts";
-import { BOOKKEEPING, type Recovery } from "../checkpoint/recovery.ts";
+import { sharedState } from "../checkpoint/operator-state.ts";
+import { BOOKKEEPING } from "../checkpoint/restoration.ts";
+import type { Controls } from "./controls.ts";
 import type { Host } from "./host.ts";
 import { END_OF_TIME, type OperatorContext, type OperatorHooks, type OperatorState } from "./operator.ts";
 import type { StateDescription } from "./pipeline.ts";
-import { wholeShare, type Share } from "./share.ts";
+import type { Share } from "./share.ts";
 
-/** What a job's tasks share, and use to reach the job's loop. */
-export interface Controls {
-  readonly host: Host;
-  readonly bounded: boolean;
-  readonly checkpointed: boolean;
-  readonly countRows: boolean;
-  /** When a batch job started. */
-  readonly fixedTime: number | undefined;
-  readonly recovery: Recovery | undefined;
-  /** The file or partition being read. */
-  reading: { watermark: number };
-  congested: boolean;
-  /** Whether the loop must look up from reading after the current row. */
-  interrupted: boolean;
+/** What a task takes its watermark from: another task, or a channel from one. */
+export interface Upstream {
+  readonly outputWatermark: number;
+  readonly idle: boolean;
 }
 
 interface Progress {
@@ -31,7 +22,7 @@ interface Progress {
 /** One running step of a job. It tracks the step's watermarks, and holds its hooks and state. */
 export class Task implements OperatorContext {
   readonly host: Host;
-  readonly share: Share = wholeShare();
+  readonly share: Share;
   readonly bounded: boolean;
   readonly checkpointed: boolean;
   readonly id: string | undefined;
@@ -52,18 +43,19 @@ export class Task implements OperatorContext {
 
   readonly #ttlMillis: StateDescription["ttlMillis"];
   readonly #controls: Controls;
-  readonly #inputs: readonly Task[];
+  readonly #inputs: readonly Upstream[];
   /** The inputs' watermarks as this task has seen them. They lag while an earlier task is paused. */
   readonly #seen: number[];
   #due = false;
-  #instanceId: string | undefined;
 
   constructor(
     controls: Controls,
     id: string | undefined,
-    inputs: readonly Task[],
+    inputs: readonly Upstream[],
+    share: Share,
     ttlMillis: StateDescription["ttlMillis"],
   ) {
+    this.share = share;
     this.host = controls.host;
     this.bounded = controls.bounded;
     this.checkpointed = controls.checkpointed;
@@ -72,13 +64,15 @@ export class Task implements OperatorContext {
     this.#controls = controls;
     this.#inputs = inputs;
     this.#seen = inputs.map(() => -Infinity);
-    for (const input of inputs) input.consumers.push(this);
+    for (const input of inputs) if (input instanceof Task) input.consumers.push(this);
     if (this.checkpointed) this.#keepProgress();
   }
 
   #keepProgress(): void {
     const current = (): Progress => ({ watermark: this.watermark, seen: this.#seen, wakeTime: this.wakeTime });
-    const progress = operatorState(this, "progress", current());
+    const progress = sharedState<Progress>(this, "progress", (stored) =>
+      stored.reduce(earlier, stored[0] ?? current()),
+    );
     this.watermark = progress.watermark;
     this.wakeTime = progress.wakeTime;
     this.#seen.splice(0, Infinity, ...progress.seen);
@@ -90,13 +84,12 @@ export class Task implements OperatorContext {
   }
 
   get keepsPrepared(): boolean {
-    return this.#controls.recovery !== undefined;
+    return this.#controls.keepsPrepared;
   }
 
   /** The part after the last dash depends on the operator alone, which Kafka's transaction names rely on. */
   get instanceId(): string {
-    const lineage = this.#controls.recovery?.lineage ?? crypto.randomUUID();
-    return (this.#instanceId ??= `${lineage}-${checksumOf(this.id ?? "")}`);
+    return `${this.#controls.lineage}-${checksumOf(this.id ?? "")}`;
   }
 
   get congested(): boolean {
@@ -151,11 +144,11 @@ export class Task implements OperatorContext {
   }
 
   #take(name: string, schema: string): StoredSection[] {
-    return this.id === undefined ? [] : (this.#controls.recovery?.take(this.id, name, schema) ?? []);
+    return this.id === undefined ? [] : (this.#controls.restoration?.take(this.id, name, schema) ?? []);
   }
 
   loseState(reason: string): void {
-    this.#controls.recovery?.lose(this.id ?? "", reason);
+    this.#controls.restoration?.lose(this.id ?? "", reason);
   }
 
   /** Makes the next `advance` call the hooks, if processing time has reached the time asked for. */
@@ -200,6 +193,15 @@ export class Task implements OperatorContext {
     this.watermark = watermark;
     this.#due = true;
   }
+}
+
+/** Copies of a step in the first stage each have their own watermark, and any of them may now get any row. */
+function earlier(left: Progress, right: Progress): Progress {
+  return {
+    watermark: Math.min(left.watermark, right.watermark),
+    seen: left.seen.map((watermark, input) => Math.min(watermark, right.seen[input] ?? watermark)),
+    wakeTime: Math.min(left.wakeTime, right.wakeTime),
+  };
 }
 
 /** FNV-1a. It only has to tell a job's few operators apart. */

@@ -4,12 +4,18 @@ import { EXIT, exitQuietlyWhenOutputCloses } from "./exit.ts";
 import { textLog } from "./log.ts";
 import { RUN_FLAGS, runSettings, type RunSettings } from "./run-flags.ts";
 import { runInProcess } from "./run-in-process.ts";
+import { serveWorker, startedWith } from "./threads/serve.ts";
 
-/** The whole of a built program. */
+/** The whole of a built program. Its worker threads start from the same file, and so come here too. */
 export async function main(pipeline: Pipeline): Promise<void> {
+  const given = startedWith();
+  if (given) return serveWorker(pipeline, given);
   exitQuietlyWhenOutputCloses();
   const settings = readSettings(pipeline);
-  process.exitCode = typeof settings === "number" ? settings : await runInProcess(pipeline, settings);
+  process.exitCode =
+    typeof settings === "number"
+      ? settings
+      : await runInProcess(pipeline, settings, { workers: { file: new URL(import.meta.url) } });
 }
 
 /** The settings, or the exit code if there is nothing to run. */

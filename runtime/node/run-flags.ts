@@ -2,11 +2,16 @@ import { parseDuration } from "../job/duration.ts";
 import type { CheckpointSettings } from "../job/pipeline.ts";
 import { quoted } from "../job/printable.ts";
 import type { SharedGroupSettings } from "./operating/copy-in-group.ts";
+import { MOST_THREADS } from "../threads/thread-count.ts";
 import { RESULT_FORMATS, type ResultFormat } from "./results/formats.ts";
 
 /** The flags of `sqlc run` and of a built program. */
 export const RUN_FLAGS = {
   format: { type: "string", describe: `How to print results: ${RESULT_FORMATS.join(", ")}` },
+  parallelism: {
+    type: "string",
+    describe: "The number of threads (default: one for each core, or one for small input)",
+  },
   "checkpoint-dir": { type: "string", describe: "Keep checkpoints in this folder, and resume from it" },
   "checkpoint-interval": {
     type: "string",
@@ -28,6 +33,7 @@ export type RunFlags = {
 export interface RunSettings {
   readonly format: ResultFormat;
   readonly scriptFolder?: string;
+  readonly parallelism: number | undefined;
   readonly logFormat: "text" | "json";
   readonly checkpoints: (CheckpointSettings & { readonly folder: string }) | undefined;
   readonly sharedGroup?: SharedGroupSettings | undefined;
@@ -80,6 +86,9 @@ export function runSettings(
   );
   return {
     format: choice("format", RESULT_FORMATS) ?? defaultFormat,
+    parallelism: read("parallelism", `a number from 1 to ${MOST_THREADS}`, (text) =>
+      /^[1-9]\d*$/.test(text) && Number(text) <= MOST_THREADS ? Number(text) : undefined,
+    ),
     logFormat: choice("log-format", ["text", "json"]) ?? "text",
     checkpoints: folder === undefined ? undefined : { ...checkpoints, folder },
     sharedGroup: group === undefined ? undefined : { name: group, intervalMillis: checkpoints.intervalMillis },

@@ -16,6 +16,7 @@ import { harmless } from "./terminal/harmless-output.ts";
 import type { LiveArea } from "./terminal/live-area.ts";
 import { isTerminal, paletteFor } from "./terminal/palette.ts";
 import { openScreen, type Screen } from "./terminal/screen.ts";
+import { onWorkers, type WorkerEntry } from "./threads/workers.ts";
 
 export const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
@@ -26,6 +27,8 @@ export interface Supervision extends Pick<RunOptions, "countRows" | "observe"> {
   /** Whether updating results are redrawn in place, if they go to a terminal. */
   readonly redraw?: boolean;
   readonly host?: Partial<Host>;
+  /** Without this, every job runs on this thread. */
+  readonly workers?: WorkerEntry;
 }
 
 /**
@@ -69,6 +72,7 @@ export async function runInProcess(
       {
         signal: stopper.signal,
         checkpointing,
+        place: supervision.workers && !sharedGroup ? onWorkers(supervision.workers, settings.parallelism) : undefined,
         countRows: supervision.countRows ?? settings.metrics !== undefined,
         observe(job) {
           sharedGroup?.adopt(job);

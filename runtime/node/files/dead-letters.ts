@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { sharedState } from "../../checkpoint/operator-state.ts";
-import { DEAD_LETTERS } from "../../checkpoint/recovery.ts";
+import { DEAD_LETTERS } from "../../checkpoint/restoration.ts";
 import {
   InputReport,
   totalCounts,

@@ -4,6 +4,7 @@ import type { Job } from "../../job/job.ts";
 import type { OperatorContext } from "../../job/operator.ts";
 import type { Pipeline } from "../../job/pipeline.ts";
 import { printable } from "../../job/printable.ts";
+import { operatorName } from "../../job/report.ts";
 import type { SharedGroup } from "../../job/shared-group.ts";
 
 export interface SharedGroupSettings {
@@ -44,9 +45,12 @@ export class CopyInGroup implements SharedGroup {
   adopt(job: Job): void {
     const source = job.feeds.find(({ task }) => !this.#admitted.has(task));
     if (source !== undefined)
-      throw refusal(`the ${printable(job.nameOf(source.task))} is not a Kafka table without an end`);
+      throw refusal(
+        `the ${printable(operatorName(job.definition, source.task.id))} is not a Kafka table without an end`,
+      );
     const sink = job.tasks.find((task) => task.consumers.length === 0 && !this.#admitted.has(task));
-    if (sink !== undefined) throw refusal(`the ${printable(job.nameOf(sink))} is not a Kafka table`);
+    if (sink !== undefined)
+      throw refusal(`the ${printable(operatorName(job.definition, sink.id))} is not a Kafka table`);
     this.#job = job;
   }
 

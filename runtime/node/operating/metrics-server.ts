@@ -12,16 +12,17 @@ export async function serveMetrics(
   jobs: readonly Job[],
   log: Log,
 ): Promise<() => void> {
-  const answer = (path: string | undefined): [status: number, body: string] => {
-    if (path === "/metrics") return [200, metricsText(jobs, Date.now())];
+  const answer = async (path: string | undefined): Promise<[status: number, body: string]> => {
+    if (path === "/metrics") return [200, await metricsText(jobs, Date.now())];
     if (path !== "/health") return [404, "try /metrics or /health\n"];
     const statuses = jobs.map(({ status }) => status).filter((status) => status !== "finished");
     const trouble = jobs.length === 0 ? "starting" : statuses.find((status) => status !== "running");
     return trouble === undefined ? [200, "ok\n"] : [503, `${trouble}\n`];
   };
   const server = createServer(({ url }, response) => {
-    const [status, body] = answer(url?.split("?")[0]);
-    response.writeHead(status, { "content-type": "text/plain; version=0.0.4; charset=utf-8" }).end(body);
+    void answer(url?.split("?")[0]).then(([status, body]) =>
+      response.writeHead(status, { "content-type": "text/plain; version=0.0.4; charset=utf-8" }).end(body),
+    );
   });
   await once(server.listen(address.port, address.host), "listening").catch((failure: unknown) => {
     throw new JobError(`cannot serve metrics on ${address.host}:${address.port}: ${systemReason(failure)}`);

@@ -1,12 +1,20 @@
 import type { Job } from "../../job/job.ts";
-import type { Task } from "../../job/task.ts";
+import { operatorName, type OperatorReport, type SourceReport } from "../../job/report.ts";
 
-type Sample = readonly [operator: Task | undefined, value: number];
+/** The id is that of a step. */
+type Sample = readonly [id: string | undefined, value: number];
+
+interface Reading extends Pick<Job, "definition" | "checkpointer"> {
+  readonly sources: readonly SourceReport[];
+  readonly operators: readonly OperatorReport[];
+}
 
 interface Metric {
   readonly name: string;
   readonly help: string;
-  samples(job: Job, now: number): readonly Sample[];
+  samples(job: Reading, now: number): readonly Sample[];
+  /** Makes one value of those of a step's copies, if that is not their sum. */
+  readonly fold?: (left: number, right: number) => number;
 }
 
 /** As Prometheus asks, a name that ends in `_total` is a counter. */
@@ -14,36 +22,38 @@ const METRICS: readonly Metric[] = [
   {
     name: "records_in_total",
     help: "Records read from a source.",
-    samples: ({ feeds }) => feeds.map(({ task, records }) => [task, records]),
+    samples: ({ sources }) => sources.map(({ id, records }) => [id, records]),
   },
   {
     name: "rows_out_total",
     help: "Rows sent to a sink.",
-    samples: ({ tasks }) => tasks.filter(({ consumers }) => consumers.length === 0).map((task) => [task, task.rowsIn]),
+    samples: ({ operators }) => operators.filter(({ isSink }) => isSink).map(({ id, rowsIn }) => [id, rowsIn]),
   },
   {
     name: "late_rows_total",
     help: "Rows dropped because they came too late.",
-    samples: ({ tasks }) => tasks.filter(({ id }) => id).map((task) => [task, task.counters.late]),
+    samples: ({ operators }) => operators.map(({ id, late }) => [id, late]),
   },
   {
     name: "bad_records_total",
     help: "Records that could not be read.",
-    samples: ({ feeds }) => feeds.map(({ task }) => [task, task.counters.bad]),
+    samples: ({ sources, operators }) =>
+      operators.filter(({ id }) => sources.some((source) => source.id === id)).map(({ id, bad }) => [id, bad]),
   },
   {
     name: "watermark_lag_seconds",
     help: "How far a source's watermark is behind the clock.",
-    samples: ({ feeds }, now) =>
-      feeds
-        .filter(({ task }) => Number.isFinite(task.watermark))
-        .map(({ task }) => [task, (now - task.watermark) / 1000]),
+    samples: ({ sources }, now) =>
+      sources
+        .filter(({ watermark }) => Number.isFinite(watermark))
+        .map(({ id, watermark }) => [id, (now - watermark) / 1000]),
+    fold: Math.max,
   },
   {
     name: "state_entries",
     help: "Entries in an operator's state.",
-    samples: ({ tasks, definition }) =>
-      tasks.filter(({ id }) => definition.state?.[id ?? ""]).map((task) => [task, task.stateSize]),
+    samples: ({ operators, definition }) =>
+      operators.filter(({ id }) => definition.state?.[id]).map(({ id, stateSize }) => [id, stateSize]),
   },
   {
     name: "checkpoints_total",
@@ -63,20 +73,35 @@ const METRICS: readonly Metric[] = [
 ];
 
 /** The jobs' figures in Prometheus's text format. They are read now: no row pays for them. */
-export function metricsText(jobs: readonly Job[], now: number): string {
+export async function metricsText(jobs: readonly Job[], now: number): Promise<string> {
+  const readings = await Promise.all(jobs.map(read));
   const lines = METRICS.flatMap((metric) => [
     `# HELP sqlc_${metric.name} ${metric.help}`,
     `# TYPE sqlc_${metric.name} ${metric.name.endsWith("_total") ? "counter" : "gauge"}`,
-    ...jobs.flatMap((job, index) =>
-      metric.samples(job, now).map(([task, value]) => `sqlc_${metric.name}{${labels(job, index, task)}} ${value}`),
+    ...readings.flatMap((job, index) =>
+      folded(metric, job, now).map(([id, value]) => `sqlc_${metric.name}{${labels(job, index, id)}} ${value}`),
     ),
   ]);
   return `${lines.join("\n")}\n`;
 }
 
+async function read({ definition, checkpointer, execution }: Job): Promise<Reading> {
+  const operators = await execution.operators();
+  return { definition, checkpointer, operators, sources: execution.sources() };
+}
+
+function folded(metric: Metric, job: Reading, now: number): Sample[] {
+  const values = new Map<string | undefined, number>();
+  for (const [id, value] of metric.samples(job, now)) {
+    const others = values.get(id);
+    values.set(id, others === undefined ? value : (metric.fold?.(others, value) ?? others + value));
+  }
+  return [...values];
+}
+
 /** Prometheus sets `job` itself. Names may repeat, so the position and the id are there too. */
-function labels(job: Job, index: number, task: Task | undefined): string {
-  const operator = task ? { operator: job.nameOf(task), operator_id: task.id ?? "" } : {};
+function labels(job: Reading, index: number, id: string | undefined): string {
+  const operator = id === undefined ? {} : { operator: operatorName(job.definition, id), operator_id: id };
   return Object.entries({ job_name: job.definition.name, job_number: String(index + 1), ...operator })
     .map(([name, value]) => `${name}="${value.replace(/[\\"]/g, "\\$&").replaceAll("\n", "\\n")}"`)
     .join(",");

@@ -1,4 +1,5 @@
 import type { Job } from "../../job/job.ts";
+import type { SourceReport } from "../../job/report.ts";
 import type { ByteProgress } from "../../job/source.ts";
 import type { View } from "./live-area.ts";
 import type { Palette } from "./palette.ts";
@@ -23,8 +24,9 @@ export function progressView(jobs: readonly Job[], paint: Palette): View {
   return ({ columns }) => {
     const job = jobs.findLast(({ status, definition }) => status === "running" && !definition.endless);
     if (job === undefined) return [];
-    const bytes = bytesOf(job);
-    const records = job.feeds.reduce((sum, feed) => sum + feed.records, 0);
+    const sources = job.execution.sources();
+    const bytes = bytesOf(sources);
+    const records = sources.reduce((sum, source) => sum + source.records, 0);
     const start = starts.get(job) ?? { time: performance.now(), bytes: bytes?.read ?? 0, records };
     starts.set(job, start);
     const millis = performance.now() - start.time;
@@ -33,9 +35,9 @@ export function progressView(jobs: readonly Job[], paint: Palette): View {
   };
 }
 
-function bytesOf({ feeds }: Job): ByteProgress | undefined {
+function bytesOf(sources: readonly SourceReport[]): ByteProgress | undefined {
   let [read, total] = [0, 0];
-  for (const { progress, ended } of feeds) {
+  for (const { progress, ended } of sources) {
     if (progress === undefined && !ended) return undefined;
     read += (ended ? progress?.total : progress?.read) ?? 0;
     total += progress?.total ?? 0;

@@ -1,0 +1,136 @@
+// A channel leads from one copy of a step to one copy of its consumer. Each entry in its batches starts with a number:
+// a `RowKind` before a row, or one of the marks below.
+import type { RowKind } from "../job/changes.ts";
+import { END_OF_TIME } from "../job/operator.ts";
+import type { Packing } from "../job/shipping.ts";
+import type { Consumer } from "../job/stream.ts";
+import { glance, type Controls } from "../job/controls.ts";
+import type { Upstream } from "../job/task.ts";
+import { BatchReader, BatchWriter, EMPTY_BATCH, type Batch } from "./batch.ts";
+
+/** The sender's pace and watermark follow. They hold for the rows after them. */
+const TICK = 4;
+const IDLE_TICK = 5;
+/** All that belongs to a checkpoint has been sent. */
+const BARRIER = 6;
+
+/** Within one thread, a row is passed as it is. */
+export const BY_REFERENCE: Packing<unknown> = {
+  pack: (row, batch) => batch.nested(row),
+  unpack: (batch) => batch.nested(),
+};
+
+/** The sending end. It never refuses a row: the stage looks at `isOverdrawn` between rows. */
+export class Outbox {
+  private readonly batch = new BatchWriter();
+  private readonly packing: Packing<unknown>;
+  private readonly deliver: (batch: Batch) => void;
+  /** How many more batches may be sent before the receiver has read some. */
+  private credit: number;
+  private pace = -Infinity;
+  private watermark = -Infinity;
+  private idle = false;
+
+  constructor(packing: Packing<unknown>, credit: number, deliver: (batch: Batch) => void) {
+    this.packing = packing;
+    this.credit = credit;
+    this.deliver = deliver;
+  }
+
+  get isOverdrawn(): boolean {
+    return this.credit <= 0;
+  }
+
+  refund(batches: number): void {
+    this.credit += batches;
+  }
+
+  /** Time is written only when a row or a post needs it, so a channel with few rows has few ticks. */
+  tick(pace: number, { watermark, idle }: { readonly watermark: number; readonly idle: boolean }): void {
+    if (pace === this.pace && watermark === this.watermark && idle === this.idle) return;
+    if (this.watermark === END_OF_TIME) return;
+    this.batch.raw((this.idle = idle) ? IDLE_TICK : TICK);
+    this.batch.raw((this.pace = pace));
+    this.batch.raw((this.watermark = watermark));
+  }
+
+  /** True if the batch should now be posted. */
+  add(row: unknown, kind: RowKind): boolean {
+    const { batch } = this;
+    batch.raw(kind);
+    this.packing.pack(row, batch);
+    return batch.isFull;
+  }
+
+  barrier(): void {
+    if (this.watermark !== END_OF_TIME) this.batch.raw(BARRIER);
+  }
+
+  post(): void {
+    if (this.batch.isEmpty) return;
+    this.credit--;
+    this.deliver(this.batch.take());
+  }
+}
+
+/** The receiving end. */
+export class Inbox implements Upstream {
+  /** No row is still to come from an earlier point in the sources. */
+  pace = -Infinity;
+  outputWatermark = -Infinity;
+  idle = false;
+  atBarrier = false;
+  /** Takes the rows. */
+  next: Consumer = () => {};
+  private readonly reader = new BatchReader();
+  private readonly queue: Batch[] = [];
+  private readonly packing: Packing<unknown>;
+  private readonly onRead: () => void;
+
+  /** `onRead` is called as each batch leaves the queue. */
+  constructor(packing: Packing<unknown>, onRead: () => void) {
+    this.packing = packing;
+    this.onRead = onRead;
+  }
+
+  get ended(): boolean {
+    return this.outputWatermark === END_OF_TIME;
+  }
+
+  get isReadable(): boolean {
+    return !this.atBarrier && (!this.reader.done || this.queue.length > 0);
+  }
+
+  receive(batch: Batch): void {
+    this.queue.push(batch);
+  }
+
+  /** Passes rows on until a mark, an interruption or the end of a batch. True if the watermark or idleness changed. */
+  read(controls: Controls, turnEnd: number): boolean {
+    const { reader, packing, next } = this;
+    if (reader.done) {
+      reader.start(this.queue.shift() ?? EMPTY_BATCH);
+      this.onRead();
+    }
+    do {
+      const head = reader.raw() | 0;
+      if (head >= TICK) return this.readMark(head);
+      next(packing.unpack(reader), head as RowKind);
+      glance(controls, turnEnd);
+    } while (!reader.done && !controls.interrupted);
+    return false;
+  }
+
+  private readMark(mark: number): boolean {
+    if (mark === BARRIER) {
+      this.atBarrier = true;
+      return false;
+    }
+    const { reader, outputWatermark, idle } = this;
+    const pace = reader.raw();
+    this.outputWatermark = reader.raw();
+    this.pace = this.ended ? Infinity : pace;
+    this.idle = mark === IDLE_TICK && !this.ended;
+    return this.outputWatermark !== outputWatermark || this.idle !== idle;
+  }
+}

@@ -1,0 +1,49 @@
+import { newControls, runTerms } from "../job/controls.ts";
+import type { Host } from "../job/host.ts";
+import type { JobDefinition } from "../job/pipeline.ts";
+import { wholeShare } from "../job/share.ts";
+import { stepsOf, type SourceStep } from "../job/stream.ts";
+import { Task } from "../job/task.ts";
+import { spreadSteps } from "./spread.ts";
+
+/** Every thread has a channel to every other, so more would spend their time on those. */
+export const MOST_THREADS = 128;
+
+/** Less than this is read before more threads have started and warmed up. */
+const LARGE_INPUT_BYTES = 64 << 20;
+
+/**
+ * How many workers a job should have. With none, it runs on the thread that starts it. One is worth having for its heap,
+ * which can be as large as the machine allows.
+ */
+export async function workerCount(
+  definition: JobDefinition,
+  host: Host,
+  { parallelism = definition.parallelism, cores }: { readonly parallelism: number | undefined; readonly cores: number },
+): Promise<number> {
+  const steps = stepsOf(definition);
+  const sources = steps.filter((step) => "table" in step);
+  if (parallelism !== undefined && parallelism > 1 && spreadSteps(steps).size > 0)
+    return Math.min(parallelism, MOST_THREADS);
+  const sizeOf = (source: SourceStep): Promise<number> => inputBytes(source, definition, host);
+  const sizes = await Promise.all(sources.map(sizeOf));
+  const isLarge = (counts: (source: SourceStep) => boolean): boolean =>
+    sources.reduce((sum, source, index) => sum + (counts(source) ? (sizes[index] ?? 0) : 0), 0) >= LARGE_INPUT_BYTES;
+  if (parallelism === undefined && cores > 1 && isLarge(({ divided }) => divided)) return Math.min(cores, MOST_THREADS);
+  return holdsState(definition) && isLarge(() => true) ? 1 : 0;
+}
+
+export function holdsState({ state, batch = false }: JobDefinition): boolean {
+  return state !== undefined || batch;
+}
+
+/** A source that cannot be measured counts as small. It will say what is wrong with it when the job starts. */
+async function inputBytes(step: SourceStep, definition: JobDefinition, host: Host): Promise<number> {
+  try {
+    const controls = newControls(runTerms(definition, host, undefined, false), host, undefined);
+    const source = step.start(() => {}, new Task(controls, undefined, [], wholeShare(), undefined));
+    return source.bounded ? ((await source.size?.()) ?? 0) : Infinity;
+  } catch {
+    return 0;
+  }
+}
