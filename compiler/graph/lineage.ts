@@ -32,7 +32,12 @@ export interface Condition {
 const APPENDING: ReadonlySet<RelKind> = new Set<RelKind>(["WindowAssigner", "LookupJoin", "Unnest"]);
 
 /** The nodes that make no difference to any state after them. */
-const UNSEEN: ReadonlySet<RelKind> = new Set<RelKind>(["WatermarkAssigner", "DropUpdateBefore", "LocalSortLimit"]);
+const UNSEEN: ReadonlySet<RelKind> = new Set<RelKind>([
+  "WatermarkAssigner",
+  "DropUpdateBefore",
+  "LocalSortLimit",
+  "PeakFilter",
+]);
 
 export function lineageOf(rel: RelNode, inputs: readonly Lineage[], timeZone: string): Lineage {
   if (rel.kind === "TableScan") {
@@ -44,7 +49,8 @@ export function lineageOf(rel: RelNode, inputs: readonly Lineage[], timeZone: st
     };
   }
   if (UNSEEN.has(rel.kind)) return at(inputs, 0);
-  if (rel.kind === "LocalAggregate") return { ...at(inputs, 0), fields: [...at(inputs, 0).fields, "folded"] };
+  if (rel.kind === "LocalAggregate" || rel.kind === "LocalWindowAggregate")
+    return { ...at(inputs, 0), fields: [...at(inputs, 0).fields, "folded"] };
   if (rel.kind === "Calc") return calcLineage(rel, at(inputs, 0), timeZone);
   const description = describeNode(
     rel,

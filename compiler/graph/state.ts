@@ -22,6 +22,8 @@ const STATELESS: ReadonlySet<RelKind> = new Set<RelKind>([
   "Collect",
   "DropUpdateBefore",
   "LocalAggregate",
+  "LocalWindowAggregate",
+  "PeakFilter",
 ]);
 
 export function holdsState({ rel }: ExecNode): boolean {

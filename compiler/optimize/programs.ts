@@ -122,11 +122,13 @@ function logicalPhases(expansions: RuleSet, splits: readonly Phase[] = []): Phas
 }
 
 function physicalPhases(implement: Pass): Phase[] {
+  const localPhases = extended<RuleSet>({ aggregateLocally, sortLimitLocally }, (each) => each.localPhases);
   return [
     { name: "implement", run: implement },
     { name: "tidy", run: hep({ removeIdentityCalc, ...optional({ mergeCalcs }) }) },
     { name: "share exchanges", run: shareSubgraphs },
-    { name: "add local phases", run: hep({ aggregateLocally, sortLimitLocally }), optional: true },
+    { name: "add running filters", run: once(extended<RuleSet>({}, (each) => each.filters)), optional: true },
+    { name: "add local phases", run: hep(localPhases), optional: true },
     { name: "hint scans", run: hintScans, optional: true },
   ];
 }

@@ -1,5 +1,6 @@
 export { IntervalJoin } from "./joins/interval-join.ts";
 export { lateRows, missingTime } from "./late-rows.ts";
+export { foldedGroups, foldsLocally, LocalWindows } from "./windows/local-windows.ts";
 export { lookupJoin } from "./joins/lookup-join.ts";
 export { rememberedMatches } from "./joins/remembered-matches.ts";
 export { SessionWindows } from "./windows/session-windows.ts";
@@ -11,4 +12,5 @@ export { VersionedJoin } from "./joins/versioned-join.ts";
 export { windowGrid } from "./windows/window-grid.ts";
 export { windowGroups } from "./windows/window-groups.ts";
 export { WindowJoin } from "./joins/window-join.ts";
+export { windowPeaks } from "./windows/window-peaks.ts";
 export { windowRanks } from "./windows/window-ranks.ts";

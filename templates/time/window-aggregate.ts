@@ -2,12 +2,12 @@ import type { Window } from "../../runtime/time/window.ts";
 import { at } from "../../runtime/types/at.ts";
 import type { Aggregation } from "../accumulators/aggregation.ts";
 import { block, code, literal, runtime, type Code } from "../code/index.ts";
-import { rowKey } from "../keys/key.ts";
+import { rowKey, type RowKey } from "../keys/key.ts";
 import type { Slot } from "../keys/stored.ts";
 import { CONTEXT, operatorFunction, type OperatorSpec } from "../operators/operator-function.ts";
-import { buildRow, readFields, type Edge } from "../rows/row-shape.ts";
+import { buildRow, readField, readFields, type Edge } from "../rows/row-shape.ts";
 import { codecOf, keyMembers, spreadMember } from "./holding.ts";
-import { change, lastMoment, lateCounter, requiredTime, ROW, timingMembers, type Timing } from "./timing.ts";
+import { change, lastMoment, lateCounter, passedOn, requiredTime, ROW, timingMembers, type Timing } from "./timing.ts";
 import { readTime, withWindow, type WindowingSpec } from "./window-table.ts";
 
 export interface Grouping {
@@ -15,6 +15,8 @@ export interface Grouping {
   readonly groupKeys: readonly number[];
   /** For an updating input it retracts, and has `LIVE_ROWS` among its extra slots. */
   readonly aggregation: Aggregation;
+  /** Whether the input comes from `foldWindows`. */
+  readonly merges: boolean;
 }
 
 /** A group whose rows have all been retracted by the time that its window closes is not emitted. */
@@ -27,28 +29,27 @@ export function aggregateWindows(spec: WindowingSpec<Window> & Grouping): Code {
   const { input, window, timing, aggregation } = spec;
   const key = rowKey(input.row, spec.groupKeys);
   const windows = runtime(window.kind === "SESSION" ? "SessionWindows" : "SlicedWindows");
-  const merge =
-    window.kind !== "TUMBLE" &&
-    block`merge(into, from) {
-    ${input.updating && block`into.liveRows += from.liveRows;`}
-    ${aggregation.merge(code`into`, code`from`)}
-  },`;
+  const overlaps = window.kind !== "TUMBLE";
+  const dropLate = lateCounter(`the ${window.kind} window`, input.row);
   const result = withWindow(spec, [...key.read(code`key`), ...aggregation.results(GROUP)], code`start`);
   return operatorFunction(
     spec,
     [input],
-    block`const windows = new ${windows}<${key.type}, ${aggregation.type}>(${CONTEXT}, ${literal(window)}, {
+    block`${(overlaps || spec.merges) && declareMerge(spec)}
+    const windows = new ${windows}<${key.type}, ${aggregation.type}>(${CONTEXT}, ${literal(window)}, {
       ${timingMembers(timing)}
       ${keyMembers(key)}
       codec: ${codecOf(aggregation)},
       create: () => (${aggregation.create}),
-      ${merge}
+      ${overlaps && block`merge,`}
       emit(key, group, start, end) { ${emitLive(input, result)} },
     });
+    ${declareUnfolding(spec, key, code`(time, key) => windows.accumulator(time, key)`, dropLate)}
     return (${change(input)}) => {
       ${readTime(spec, code`windows.progress.now()`)}
+      ${unfold(spec, code`time`)}
       const group = windows.accumulator(time, ${key.of(ROW)});
-      if (group === undefined) return ${lateCounter(`the ${window.kind} window`, input.row)}(row, time);
+      if (group === undefined) return ${dropLate}(${asItCame(spec)}, time);
       ${apply(spec)}
     };`,
   );
@@ -71,10 +72,12 @@ export function aggregatePerWindow(spec: PerWindowSpec & Grouping): Code {
   const key = rowKey(input.row, others);
   const held = key.read(code`key`);
   const keys = groupKeys.map((field) => (field === end ? code`end` : at(held, others.indexOf(field))));
+  const dropLate = lateCounter("the window aggregate", input.row);
   return operatorFunction(
     spec,
     [input],
-    block`const groupOf = ${runtime("windowGroups")}<${key.type}, ${aggregation.type}>(${CONTEXT}, {
+    block`${spec.merges && declareMerge(spec)}
+    const groupOf = ${runtime("windowGroups")}<${key.type}, ${aggregation.type}>(${CONTEXT}, {
       ${timingMembers(timing)}
       ${keyMembers(key)}
       ${spreadMember(input.row, others, spec.spreadKeys)}
@@ -82,13 +85,49 @@ export function aggregatePerWindow(spec: PerWindowSpec & Grouping): Code {
       create: () => (${aggregation.create}),
       emit(key, group, end) { ${emitLive(input, buildRow(output.row, [...keys, ...aggregation.results(GROUP)]))} },
     });
+    ${declareUnfolding(spec, key, code`groupOf`, code`(row, end) => ${dropLate}(row, ${lastMoment(timing)})`)}
     return (${change(input)}) => {
       const end = ${requiredTime(input.row, ROW, end)};
+      ${unfold(spec, code`end`)}
       const group = groupOf(end, ${key.of(ROW)});
-      if (group === undefined) return ${lateCounter("the window aggregate", input.row)}(row, ${lastMoment(timing)});
+      if (group === undefined) return ${dropLate}(${asItCame(spec)}, ${lastMoment(timing)});
       ${apply(spec)}
     };`,
   );
+}
+
+function declareMerge({ input, aggregation }: Grouping): Code {
+  return block`function merge(into: ${aggregation.type}, from: ${aggregation.type}): void {
+    ${input.updating && block`into.liveRows += from.liveRows;`}
+    ${aggregation.merge(code`into`, code`from`)}
+  }`;
+}
+
+function declareUnfolding(
+  { input, aggregation, merges }: Grouping,
+  key: RowKey,
+  groupAt: Code,
+  dropLate: Code,
+): Code | undefined {
+  if (!merges) return undefined;
+  return block`const unfold = ${runtime("foldedGroups")}<${input.row.type}, ${key.type}, ${aggregation.type}>({
+    ${key.codec && block`keyCodec: ${key.codec},`}
+    codec: ${codecOf(aggregation)},
+    groupAt: ${groupAt},
+    merge,
+    dropLate: ${dropLate},
+  });`;
+}
+
+function unfold({ input, merges }: Grouping, time: Code): Code | undefined {
+  if (!merges) return undefined;
+  const folded = readField(input.row, ROW, input.row.fields.length - 1).code;
+  return block`if (${folded} !== null) return unfold(row, ${time}, ${folded});`;
+}
+
+/** A late row is handed to the host without the field that the local phase added. */
+function asItCame({ input: { row }, merges }: Grouping): Code {
+  return merges ? buildRow({ ...row, fields: row.fields.slice(0, -1) }, passedOn(row).slice(0, -1)) : ROW;
 }
 
 function emitLive(input: Edge, row: Code): Code {

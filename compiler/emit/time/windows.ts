@@ -1,4 +1,6 @@
 import { at } from "../../../runtime/types/at.ts";
+import type { OperatorSpec } from "../../../templates/operators/operator-function.ts";
+import { dropBeatenRows, foldWindows, type SlicingSpec } from "../../../templates/time/local-windows.ts";
 import { zoneNamed, type Timing } from "../../../templates/time/timing.ts";
 import {
   aggregatePerWindow,
@@ -9,12 +11,18 @@ import {
 import { rankPerWindow } from "../../../templates/time/window-rank.ts";
 import { assignSessions, assignWindows, type WindowingSpec } from "../../../templates/time/window-table.ts";
 import type { RowTime } from "../../plan/logical/time.ts";
-import type { GroupWindowAggregate, PerWindowAggregate, WindowBounds } from "../../plan/physical/time.ts";
+import type { GroupWindowAggregate, PerWindowAggregate, Slicing, WindowBounds } from "../../plan/physical/time.ts";
 import type { EmitEnvironment, Emitters } from "../emitter.ts";
 import { compileAggregation } from "../relational/aggregation.ts";
 
 export const WINDOW_EMITTERS: Emitters<
-  "WindowAssigner" | "SessionAssigner" | "GroupWindowAggregate" | "PerWindowAggregate" | "WindowRank"
+  | "WindowAssigner"
+  | "SessionAssigner"
+  | "GroupWindowAggregate"
+  | "PerWindowAggregate"
+  | "LocalWindowAggregate"
+  | "PeakFilter"
+  | "WindowRank"
 > = {
   WindowAssigner(rel, environment) {
     const spec = windowingSpec("window", rel, environment);
@@ -37,6 +45,25 @@ export const WINDOW_EMITTERS: Emitters<
       spreadKeys,
     };
     return { operator: aggregatePerWindow({ ...spec, ...grouping(rel, environment) }), output: spec.output };
+  },
+  LocalWindowAggregate(rel, environment) {
+    const input = environment.input(0);
+    const aggregation = compileAggregation(rel.calls, environment, {
+      name: totalsName(environment),
+      columns: rel.results.map(({ name }) => name),
+      retracts: false,
+    });
+    // Things are still named after the input, so both phases share the declarations of their key and their group.
+    const spec = environment.spec("fold", { ...environment.shape("folded row", rel.fields), name: input.row.name });
+    return {
+      operator: foldWindows({ ...slicingSpec(spec, rel, environment), spreadKeys: rel.spreadKeys, aggregation }),
+      output: spec.output,
+    };
+  },
+  PeakFilter(rel, environment) {
+    const { peak, value, meets } = rel;
+    const spec = slicingSpec(environment.spec("thin", environment.input(0).row), rel, environment);
+    return { operator: dropBeatenRows({ ...spec, peak, value, meets }), output: spec.output };
   },
   WindowRank(rel, environment) {
     const { bounds } = rel;
@@ -71,15 +98,28 @@ function windowingSpec<Window>(
   return { ...environment.spec(verb), input, window, time, timing };
 }
 
+function slicingSpec(
+  spec: OperatorSpec,
+  { slices, time, local, keys }: Slicing,
+  environment: EmitEnvironment,
+): SlicingSpec {
+  const timing = timingOf({ clock: time === "processing" ? time : "event", local }, environment);
+  return { ...spec, input: environment.input(0), window: slices, time, timing, keys };
+}
+
+function totalsName(environment: EmitEnvironment): string {
+  return `${environment.input(0).row.name} window totals`;
+}
+
 function grouping(rel: GroupWindowAggregate | PerWindowAggregate, environment: EmitEnvironment): Grouping {
   const { groupKeys, calls, fields } = rel;
   const input = environment.input(0);
   const aggregation = compileAggregation(calls, environment, {
-    name: `${input.row.name} window totals`,
+    name: totalsName(environment),
     columns: fields.slice(groupKeys.length).map(({ name }) => name),
     retracts: input.updating,
     merges: rel.kind === "GroupWindowAggregate" && rel.window.kind !== "TUMBLE",
     extra: input.updating ? [LIVE_ROWS] : [],
   });
-  return { input, groupKeys, aggregation };
+  return { input, groupKeys, aggregation, merges: rel.merges === true };
 }

@@ -5,7 +5,7 @@ import { takesAnyOrder } from "../../functions/aggregates/resolve.ts";
 import { isUpdating } from "../../plan/changelog-mode.ts";
 import { columnEstimates } from "../../plan/metadata/columns.ts";
 import { distinctRows, estimatedRows } from "../../plan/metadata/rows.ts";
-import type { GroupAggregate, HashAggregate, LocalAggregate } from "../../plan/physical/relational.ts";
+import type { AggregateTerms, LocalAggregate } from "../../plan/physical/relational.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
 import { fullChanges } from "../changelog/modes.ts";
 import { rule } from "../rule.ts";
@@ -33,7 +33,7 @@ export const aggregateLocally = rule(["GroupAggregate", "HashAggregate"], (rel, 
   return { ...rel, merges: true, input: { ...exchange, fields, input: { ...local, label: input.label } } };
 });
 
-function wantsTwoPhases({ groupKeys }: GroupAggregate | HashAggregate, input: RelNode, settings: Settings): boolean {
+export function wantsTwoPhases({ groupKeys }: AggregateTerms, input: RelNode, settings: Settings): boolean {
   if (settings.aggregatePhases !== "auto") return settings.aggregatePhases === "two_phase";
   const counted = groupKeys.every((key) => columnEstimates(input)[key]?.counted);
   const isNearlyUnique = counted && distinctRows(input, groupKeys) > MOST_DISTINCT * estimatedRows(input);

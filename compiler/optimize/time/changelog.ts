@@ -15,6 +15,8 @@ export const TIME_BEHAVIOURS: ChangelogBehaviours = {
   SessionAssigner: AS_FIRST_INPUT,
   GroupWindowAggregate: FINAL,
   PerWindowAggregate: FINAL,
+  LocalWindowAggregate: AS_FIRST_INPUT,
+  PeakFilter: AS_FIRST_INPUT,
   WindowRank: FINAL,
   WindowJoin: FINAL,
   IntervalJoin: FINAL,

@@ -16,5 +16,5 @@ test.for([
   ["GroupAggregate WindowAssigner", `SELECT SUM(v) FROM ${HOP} GROUP BY window_end`],
 ] as const)("plans %s for %s", ([operators, query]) => {
   const plan = optimizedPlan(eventsTable("a") + query);
-  expect(plan.match(/\w+Aggregate|(Window|Session)Assigner/g)?.join(" ")).toBe(operators);
+  expect(plan.match(/(Group|Per)\w*Aggregate|(Window|Session)Assigner/g)?.join(" ")).toBe(operators);
 });

@@ -3,8 +3,10 @@ import { optional } from "../rule.ts";
 import { TIME_BEHAVIOURS } from "./changelog.ts";
 import { fuseWindowIntoAggregate } from "./fuse-windows.ts";
 import { dependsOnTime, timeJoin } from "./joins.ts";
+import { aggregateWindowsLocally } from "./local-windows.ts";
 import { timeDeduplicate, timeSort } from "./ordering.ts";
 import { splitOverByFrame, timeOver } from "./over.ts";
+import { filterByPeaks } from "./peaks.ts";
 import { TIME_PRUNERS } from "./pruners.ts";
 import {
   pushFilterIntoTemporalJoin,
@@ -38,5 +40,7 @@ export const TIME_PLANNER: PlannerExtension = {
     timeSort,
   },
   batch: { assignWindows, groupWindowAggregate, temporalJoin },
+  filters: { filterByPeaks },
+  localPhases: { aggregateWindowsLocally },
   changelog: TIME_BEHAVIOURS,
 };

@@ -30,7 +30,13 @@ export const perWindowAggregate = implementation("Aggregate", (rel) => {
   const bounds = windowAmong(rel.input, rel.groupKeys);
   if (bounds === undefined) return [];
   const spreadKeys = besideWindow(rel.input, rel.groupKeys);
-  return [{ rel: { ...rel, kind: "PerWindowAggregate", bounds, spreadKeys }, requires: [partitionedBy(spreadKeys)] }];
+  return [
+    {
+      rel: { ...rel, kind: "PerWindowAggregate", bounds, spreadKeys },
+      requires: [partitionedBy(spreadKeys)],
+      delivers: partitionedBy(spreadKeys.map((key) => rel.groupKeys.indexOf(key))),
+    },
+  ];
 });
 
 export const windowRank = implementation("Rank", (rel, { changesOf }) => {

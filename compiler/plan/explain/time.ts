@@ -5,10 +5,10 @@ import type { Field } from "../../../runtime/types/data-type.ts";
 import { uniqueNames } from "../../../runtime/types/unique-names.ts";
 import type { LogicalTimeRel, RowTime } from "../logical/time.ts";
 import type { AggregateTerms } from "../physical/relational.ts";
-import type { IntervalJoin, PhysicalTimeRel, WindowBounds } from "../physical/time.ts";
+import type { IntervalJoin, PhysicalTimeRel, Slicing, WindowBounds } from "../physical/time.ts";
 import type { RelNode, SingleRel } from "../rel-node.ts";
 import { aggregateTerms, joinTerms, overTerms, rankTerms } from "./relational.ts";
-import { spellCollation, spellFields, spellRex } from "./spell.ts";
+import { spellAggregate, spellCollation, spellFields, spellRex } from "./spell.ts";
 import type { Describers, Terms } from "./terms.ts";
 
 export const TIME_DESCRIBERS: Describers<(LogicalTimeRel | PhysicalTimeRel)["kind"]> = {
@@ -24,6 +24,11 @@ export const TIME_DESCRIBERS: Describers<(LogicalTimeRel | PhysicalTimeRel)["kin
   SessionAssigner: assignerTerms,
   GroupWindowAggregate: groupWindowTerms,
   PerWindowAggregate: (rel) => ({ window: spellBounds(rel.bounds, rel.input), ...aggregateTerms(rel) }),
+  LocalWindowAggregate: (rel) => ({
+    ...slicingTerms(rel),
+    fold: rel.calls.map((call) => spellAggregate(call, rel.input.fields)),
+  }),
+  PeakFilter: (rel) => ({ ...slicingTerms(rel), keep: `${rel.peak}(${at(rel.input.fields, rel.value).name})` }),
   WindowRank: (rel) => ({ window: spellBounds(rel.bounds, rel.input), ...rankTerms(rel) }),
   WindowJoin: (rel) => ({
     leftWindow: spellBounds(rel.leftBounds, rel.left),
@@ -66,6 +71,14 @@ function assignerTerms(rel: Windowed & { readonly partitionKeys?: readonly numbe
 
 function groupWindowTerms(rel: Windowed & AggregateTerms): Terms {
   return { ...assignerTerms(rel), ...aggregateTerms(rel) };
+}
+
+function slicingTerms({ input, slices, time, keys }: SingleRel & Slicing): Terms {
+  const column = spellTime(time, input.fields);
+  return {
+    window: slices === undefined ? `win_end=[${column}]` : spellWindow(slices, `time_col=[${column}]`),
+    groupBy: spellFields(keys, input.fields),
+  };
 }
 
 function spellBounds({ window, end }: WindowBounds, input: RelNode): string {

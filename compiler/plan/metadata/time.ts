@@ -7,6 +7,7 @@ export const TIME_KEYS: KeyProviders = {
   WindowAggregate: ofWindowGroups,
   GroupWindowAggregate: ofWindowGroups,
   PerWindowAggregate: ({ groupKeys }) => [[...groupKeys.keys()]],
+  PeakFilter: ({ input }, keysOf) => keysOf(input),
   TimeDeduplicate: ({ keys }) => [keys],
   TimeOver: ({ input }, keysOf) => keysOf(input),
   TimeSort: ({ input }, keysOf) => keysOf(input),

@@ -82,8 +82,8 @@ export interface LocalAggregate extends SingleRel {
   readonly miniBatch: MiniBatch | undefined;
 }
 
-interface GlobalTerms extends AggregateTerms {
-  /** Set if its rows come from a `LocalAggregate`. Its state is the same either way. */
+export interface GlobalTerms extends AggregateTerms {
+  /** Set if its rows come from a local phase. Its state is the same either way. */
   readonly merges?: true;
 }
 

@@ -1,5 +1,6 @@
 import type { Clock } from "../../../runtime/time/progress.ts";
 import type { AlignedWindow, SessionWindow, Window } from "../../../runtime/time/window.ts";
+import type { Field } from "../../../runtime/types/data-type.ts";
 import type { AggregateCall } from "../aggregate-call.ts";
 import type { TableScan } from "../logical/common.ts";
 import type { OverTerms, RankTerms } from "../logical/relational.ts";
@@ -7,14 +8,16 @@ import type { RowTime } from "../logical/time.ts";
 import type { BinaryRel, SingleRel } from "../rel-node.ts";
 import type { RexNode } from "../rex-node.ts";
 import type { Collation } from "../traits.ts";
-import type { AggregateTerms, JoinKey, JoinTerms } from "./relational.ts";
+import type { GlobalTerms, JoinKey, JoinTerms } from "./relational.ts";
 
-/** Each has the fields of the logical node that it implements. */
+/** Each that implements a logical node has its fields. */
 export type PhysicalTimeRel =
   | WindowAssigner
   | SessionAssigner
   | GroupWindowAggregate
   | PerWindowAggregate
+  | LocalWindowAggregate
+  | PeakFilter
   | WindowRank
   | WindowJoin
   | IntervalJoin
@@ -40,12 +43,10 @@ export interface SessionAssigner extends SingleRel {
 }
 
 /** Finds each row's windows itself, and so adds the row only once however many they are. */
-export interface GroupWindowAggregate extends SingleRel {
+export interface GroupWindowAggregate extends SingleRel, GlobalTerms {
   readonly kind: "GroupWindowAggregate";
   readonly window: Window;
   readonly time: RowTime;
-  readonly groupKeys: readonly number[];
-  readonly calls: readonly AggregateCall[];
 }
 
 /** The two fields of an input that tell each row's window. */
@@ -66,8 +67,39 @@ interface PerWindowTerms {
 }
 
 /** An aggregate whose keys include its input's window. Each group is emitted once, when that closes. */
-export interface PerWindowAggregate extends SingleRel, AggregateTerms, PerWindowTerms {
+export interface PerWindowAggregate extends SingleRel, GlobalTerms, PerWindowTerms {
   readonly kind: "PerWindowAggregate";
+}
+
+/** How a step before a window aggregate tells a row's group. */
+export interface Slicing {
+  /** The window that cuts time into slices. If there is none, rows carry their windows, and `time` holds their ends. */
+  readonly slices: AlignedWindow | undefined;
+  readonly time: RowTime;
+  /** Whether windows follow the wall clock of the session's zone. */
+  readonly local: boolean;
+  readonly keys: readonly number[];
+}
+
+/**
+ * Folds each slice's rows before an Exchange. It adds a last field, which is NULL in a row that stands for itself.
+ * Otherwise it has the accumulators of many groups, and the rest of the row serves only to tell their slice and copy.
+ */
+export interface LocalWindowAggregate extends SingleRel, Slicing {
+  readonly kind: "LocalWindowAggregate";
+  readonly spreadKeys: readonly number[];
+  readonly calls: readonly AggregateCall[];
+  /** What the calls will give in the end, to name them by. */
+  readonly results: readonly Field[];
+}
+
+/** Before a join with each window's peak: drops the rows whose value an earlier row of their group has beaten. */
+export interface PeakFilter extends SingleRel, Slicing {
+  readonly kind: "PeakFilter";
+  readonly peak: "MAX" | "MIN";
+  readonly value: number;
+  /** For an interval join, the bounds on a row's time less the end of a window that it meets. */
+  readonly meets: { readonly lower: number; readonly upper: number } | undefined;
 }
 
 /** Window Top-N and deduplication: a ranking whose partition keys include its input's window. */
