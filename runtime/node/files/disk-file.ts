@@ -28,15 +28,16 @@ export class DiskFile implements InputFile, RandomAccess {
   #end = Infinity;
   #readAtRandom = 0;
   #descriptor: number | undefined;
-  /** Tells the file that was opened first from another that has taken its name. */
+  /** Tells the file that was listed, or else opened first, from another that has taken its name. */
   #inode: number | undefined;
   #block: Uint8Array | undefined;
 
   /** Without `openFiles`, it holds no descriptor between reads, and need not be closed. */
-  constructor({ path, name, size }: ListedFile, openFiles?: OpenFiles) {
+  constructor({ path, name, size, inode }: ListedFile, openFiles?: OpenFiles) {
     this.name = name;
     this.size = size;
     this.#path = path;
+    this.#inode = inode;
     this.#openFiles = openFiles?.add(this) ?? new Set();
   }
 

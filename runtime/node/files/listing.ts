@@ -12,6 +12,8 @@ export interface ListedFile extends Location {
   readonly modified: number;
   /** False for a pipe or a device. */
   readonly regular: boolean;
+  /** Tells it from another that takes its name. */
+  readonly inode?: number | undefined;
 }
 
 export interface ListingRules {
@@ -27,7 +29,13 @@ export function listFiles(root: Location, rules: ListingRules = {}): ListedFile[
   const visit = (entry: Location, stats: Stats | undefined, ancestors: readonly Stats[]): void => {
     if (stats === undefined) return;
     if (!stats.isDirectory()) {
-      const file = { ...entry, size: stats.size, modified: Math.floor(stats.mtimeMs), regular: stats.isFile() };
+      const file = {
+        ...entry,
+        size: stats.size,
+        modified: Math.floor(stats.mtimeMs),
+        regular: stats.isFile(),
+        inode: stats.ino,
+      };
       if (file.regular || entry === root) files.set(entry.path, file);
     } else if (
       !ancestors.some(({ ino, dev }) => ino === stats.ino && dev === stats.dev) &&

@@ -44,7 +44,8 @@ export class PieceReader<Row> {
     const { file, start, end, bookmark: from } = piece;
     let prefix: Prefix | undefined;
     const cursor: PieceCursor = new PieceCursor(piece, {
-      open: () => this.#open(file),
+      // Whatever has the name by now will do, unless other pieces come from the file that was listed.
+      open: () => this.#open(isWhole(piece) ? { ...file, inode: undefined } : file),
       decode: async (input, notes) => {
         const earlier = (prefix = isWhole(piece) ? undefined : await this.#prefixOf(piece));
         if (earlier && start > 0) notes.earlier = (topic) => earlier.noteBy(cursor.position?.[0] ?? 0, topic);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
 import { Copies } from "../../../fixtures/support/copies.ts";
@@ -54,7 +55,7 @@ const runs = fc
   .map(([stopped, count]) => [...stopped, [count]]);
 
 /** Whatever the cuts and the restarts, the rows and the count of bad records are those of one reader. */
-function agreesWithOneReader(codec, contents, { numRuns = 60, scale = 1, lines = true } = {}) {
+function expectOneReadersResult(codec, contents, { numRuns = 60, scale = 1, lines = true } = {}) {
   const summary = ({ warnings }) =>
     warnings.filter((warning) => warning.startsWith("table")).map((text) => (lines ? text : text.split(";")[0]));
   const check = async (content, splitBytes, plan) => {
@@ -87,23 +88,23 @@ describe("a file that is read in pieces gives what one reader does", () => {
   ])("CSV with stray and multi-line quotes, %s", (_, options, start) => {
     const codec = generateCodec(PAIR, { format: "csv", ...options });
     const contents = csvText().map((text) => `${start}1,2\n${text}`);
-    return agreesWithOneReader(codec, contents);
+    return expectOneReadersResult(codec, contents);
   });
 
   test("CSV in which some records end at a bare CR", () => {
     const contents = csvText("\r").map((text) => `1,2\n${text}`);
-    return agreesWithOneReader(generateCodec(PAIR, { format: "csv" }), contents, { lines: false });
+    return expectOneReadersResult(generateCodec(PAIR, { format: "csv" }), contents, { lines: false });
   });
 
   test("JSON lines, whose spelling of dates may show only late", () => {
     const dates = ["13/01/2024", "01/13/2024", "01/02/2024", "03/04/2024"].map((date) => `{"d":"${date}"}\n`);
     const lines = textOf('{"n":1}\n', '{"n":2}\r\n', '[{"n":3},{"n":4}]\n', '{"n":\n', "\n", '{"n":"x"}\n', ...dates);
     const contents = lines.map((text) => `{"n":0}\n${text}{"n":5}`);
-    return agreesWithOneReader(json, contents);
+    return expectOneReadersResult(json, contents);
   });
 
   test("raw lines", () =>
-    agreesWithOneReader(generateCodec({ s: sql.STRING }, { format: "raw" }), textOf("a", "é", '"', "\n", "\r\n")));
+    expectOneReadersResult(generateCodec({ s: sql.STRING }, { format: "raw" }), textOf("a", "é", '"', "\n", "\r\n")));
 
   test.each([
     ["Avro", { format: "avro", "avro.codec": "null" }],
@@ -112,7 +113,7 @@ describe("a file that is read in pieces gives what one reader does", () => {
     const codec = generateCodec({ n: sql.INT, s: sql.STRING }, options);
     const rows = Array.from({ length: 400 }, (_row, n) => ({ n, s: String(n).padEnd(1000) }));
     const content = Buffer.from(encodeFile(codec, rows));
-    await agreesWithOneReader(codec, fc.constant(content), { numRuns: 12, scale: 3000 });
+    await expectOneReadersResult(codec, fc.constant(content), { numRuns: 12, scale: 3000 });
     const partly = await read(tableOf(codec, content, { splitBytes: 100_000 }), [[2, 6]]);
     expect(Math.max(...partly.rows.map((row) => JSON.parse(row)[0]))).toBeGreaterThan(50);
   });
@@ -184,6 +185,18 @@ describe("cutting", () => {
     const { rows, cursors } = await read(table, [[2]], new Map([["files", [encoder.take()]]]));
     expect(rows.map((row) => JSON.parse(row)[0]).sort((a, b) => a - b)).toEqual([...Array(100).keys()].slice(10));
     expect(cursors).toBeGreaterThan(10);
+  });
+
+  test("never mixes the pieces of a file with those of one that replaces it", async () => {
+    const { decoder } = json;
+    const replacing = {
+      openFile(file, ...rest) {
+        writeFiles(folder, { other: lines });
+        if (file.part?.start === 0) renameSync(join(folder, "other"), join(folder, "f"));
+        return decoder.openFile(file, ...rest);
+      },
+    };
+    await expect(read(tableOf({ decoder: replacing }, lines), [[2]])).rejects.toThrow("f was replaced while it was");
   });
 
   test("refuses to resume pieces of a file that can no longer be cut", async () => {
