@@ -26,6 +26,8 @@ export interface Controls extends RunTerms {
    * in this order, so stages that merge their inputs by it find the same rows late.
    */
   pace: number;
+  /** Whether an endless job has nothing here to read, so that no other stage should wait for this one. */
+  starved: boolean;
   congested: boolean;
   /** Whether the loop must look up from reading after the current row. */
   interrupted: boolean;
@@ -60,6 +62,7 @@ export function newControls(terms: RunTerms, host: Host, restoration: Restoratio
   return {
     reading: { watermark: 0 },
     pace: -Infinity,
+    starved: false,
     congested: false,
     interrupted: false,
     rowsSinceGlance: 0,

@@ -104,6 +104,7 @@ export class Sources implements Intake {
     }
     const pace = Math.min(chosen && lowest === -Infinity ? this.#untimedPace(chosen) : lowest, this.#limit);
     if (pace > this.#controls.pace && pace < Infinity) this.#controls.pace = pace;
+    this.#controls.starved = chosen === undefined && !this.#controls.bounded;
     return lowest < this.#limit ? chosen : undefined;
   }
 
@@ -112,7 +113,8 @@ export class Sources implements Intake {
    * have to wait for the end of a table, so a job that takes them does without.
    */
   #untimedPace(feed: Feed): number {
-    return this.#controls.checkpointed ? -Infinity : BEFORE_TIME + this.feeds.indexOf(feed);
+    const { bounded, checkpointed } = this.#controls;
+    return bounded && !checkpointed ? BEFORE_TIME + this.feeds.indexOf(feed) : -Infinity;
   }
 }
 

@@ -5,14 +5,15 @@ import { END_OF_TIME } from "../job/operator.ts";
 import type { Packing } from "../job/shipping.ts";
 import type { Consumer } from "../job/stream.ts";
 import { glance, type Controls } from "../job/controls.ts";
-import type { Upstream } from "../job/task.ts";
+import type { Task, Upstream } from "../job/task.ts";
 import { BatchReader, BatchWriter, EMPTY_BATCH, type Batch } from "./batch.ts";
 
-/** The sender's pace and watermark follow. They hold for the rows after them. */
+/** The sender's pace and watermark follow. They hold for the rows after them, as do the flags that are added to it. */
 const TICK = 4;
-const IDLE_TICK = 5;
+const IDLE = 1;
+const STARVED = 2;
 /** All that belongs to a checkpoint has been sent. */
-const BARRIER = 6;
+const BARRIER = 8;
 
 /** Within one thread, a row is passed as it is. */
 export const BY_REFERENCE: Packing<unknown> = {
@@ -29,7 +30,7 @@ export class Outbox {
   private credit: number;
   private pace = -Infinity;
   private watermark = -Infinity;
-  private idle = false;
+  private mark = TICK;
 
   constructor(packing: Packing<unknown>, credit: number, deliver: (batch: Batch) => void) {
     this.packing = packing;
@@ -46,10 +47,11 @@ export class Outbox {
   }
 
   /** Time is written only when a row or a post needs it, so a channel with few rows has few ticks. */
-  tick(pace: number, { watermark, idle }: { readonly watermark: number; readonly idle: boolean }): void {
-    if (pace === this.pace && watermark === this.watermark && idle === this.idle) return;
+  tick({ pace, starved }: Controls, { watermark, idle }: Task): void {
+    const mark = TICK + (idle ? IDLE : 0) + (starved ? STARVED : 0);
+    if (pace === this.pace && watermark === this.watermark && mark === this.mark) return;
     if (this.watermark === END_OF_TIME) return;
-    this.batch.raw((this.idle = idle) ? IDLE_TICK : TICK);
+    this.batch.raw((this.mark = mark));
     this.batch.raw((this.pace = pace));
     this.batch.raw((this.watermark = watermark));
   }
@@ -80,6 +82,7 @@ export class Inbox implements Upstream {
   outputWatermark = -Infinity;
   idle = false;
   atBarrier = false;
+  private starved = false;
   /** Takes the rows. */
   next: Consumer = () => {};
   private readonly reader = new BatchReader();
@@ -99,6 +102,11 @@ export class Inbox implements Upstream {
 
   get isReadable(): boolean {
     return !this.atBarrier && (!this.reader.done || this.queue.length > 0);
+  }
+
+  /** Whether its sender is at work, so that more is about to come. */
+  get isAwaited(): boolean {
+    return !this.starved && !this.atBarrier && !this.ended;
   }
 
   receive(batch: Batch): void {
@@ -127,10 +135,10 @@ export class Inbox implements Upstream {
       return false;
     }
     const { reader, outputWatermark, idle } = this;
-    const pace = reader.raw();
+    this.pace = reader.raw();
     this.outputWatermark = reader.raw();
-    this.pace = this.ended ? Infinity : pace;
-    this.idle = mark === IDLE_TICK && !this.ended;
+    this.idle = (mark & IDLE) !== 0 && !this.ended;
+    this.starved = (mark & STARVED) !== 0;
     return this.outputWatermark !== outputWatermark || this.idle !== idle;
   }
 }

@@ -4,8 +4,8 @@ import type { Intake } from "../job/stage.ts";
 import type { Inbox } from "./channel.ts";
 
 /**
- * All the channels that lead to one stage. It reads the one whose pace is lowest. In a job that ends, it waits for that
- * one, so that rows meet watermarks just as they would on one thread. An endless job reads around a silent channel.
+ * All the channels that lead to one stage. It reads the one whose pace is lowest, and waits for that one if its sender
+ * is at work. So rows meet watermarks as they would on one thread, and no thread's rows run ahead into state.
  */
 export class Inlet implements Intake {
   readonly #inboxes: readonly Inbox[];
@@ -47,11 +47,12 @@ export class Inlet implements Intake {
     let chosen: Inbox | undefined;
     let lowest = Infinity;
     for (const inbox of this.#inboxes) {
-      const { pace } = inbox;
-      if (pace < lowest) lowest = pace;
-      if ((chosen === undefined || pace < chosen.pace) && inbox.isReadable) chosen = inbox;
+      const { pace, isReadable } = inbox;
+      if (pace < lowest && (isReadable || inbox.isAwaited)) lowest = pace;
+      if (isReadable && (chosen === undefined || pace < chosen.pace)) chosen = inbox;
     }
-    if (lowest < Infinity) controls.pace = lowest;
-    return chosen !== undefined && controls.bounded && chosen.pace > lowest ? undefined : chosen;
+    if (lowest > controls.pace && lowest < Infinity) controls.pace = lowest;
+    controls.starved = lowest === Infinity && !controls.bounded;
+    return chosen?.pace === lowest ? chosen : undefined;
   }
 }

@@ -28,7 +28,7 @@ export class Outlet implements Outflow {
     this.#senders.push({ task, outboxes });
     task.on({ idempotent: true, drain: () => this.#drain() });
     const send = (outbox: Outbox, row: unknown, kind: RowKind): void => {
-      outbox.tick(controls.pace, task);
+      outbox.tick(controls, task);
       if (outbox.add(row, kind)) task.requestDrain();
     };
     if (shipping?.strategy === "hash")
@@ -62,7 +62,7 @@ export class Outlet implements Outflow {
   #post(): void {
     for (const { task, outboxes } of this.#senders) {
       for (const outbox of outboxes) {
-        outbox.tick(this.#controls.pace, task);
+        outbox.tick(this.#controls, task);
         outbox.post();
       }
     }

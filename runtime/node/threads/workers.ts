@@ -25,7 +25,7 @@ const HEAP_SHARE = 0.75;
 /** What Node gives a thread unasked, which is what any one of many may have if the machine can afford it. */
 const USUAL_HEAP_MB = 4096;
 /** Rows that wait in a batch or a mini-batch then mostly die young, and are not copied twice. */
-const YOUNG_MB = { stateless: 48, stateful: 192 };
+const YOUNG_MB = { stateless: 48, stateful: 96 };
 
 /** Puts each job on as many worker threads as it should have. */
 export function onWorkers(entry: WorkerEntry, parallelism: number | undefined): NonNullable<RunOptions["place"]> {
