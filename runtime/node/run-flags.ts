@@ -78,6 +78,8 @@ export function runSettings(
       "--shared-group keeps the job's progress in Kafka, so it takes no checkpoint folder or savepoint",
     );
   }
+  if (group !== undefined && (flags.parallelism ?? "1") !== "1")
+    throw new UsageError("a copy runs on one thread: start more copies instead of giving --parallelism");
   if ((folder ?? group) === undefined && (checkpoints.intervalMillis ?? checkpoints.savepoint) !== undefined) {
     throw new UsageError("checkpoints need a folder: give --checkpoint-dir, or SET 'execution.checkpointing.dir'");
   }

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { compileSql, generatedCode } from "../../../fixtures/support/run-sql.ts";
 import { typeCheck } from "../../../fixtures/support/type-check.ts";
+import { stepsOf } from "../../../runtime/job/stream.ts";
+import { spreadSteps } from "../../../runtime/threads/spread.ts";
+import { loadPipeline } from "../../script/load-pipeline.ts";
 
 const BASE = "'topic' = 'orders', 'properties.bootstrap.servers' = '${KAFKA}'";
 const JSON_ROWS = "'format' = 'json', 'scan.startup.mode' = 'earliest-offset'";
@@ -33,6 +36,24 @@ test("only a table of changes has a primary key", () => {
     "cannot have a PRIMARY KEY",
   );
   expect(() => compileSql(table(JSON_ROWS, "id INT", "upsert-kafka") + READ)).toThrow("needs a PRIMARY KEY");
+});
+
+const CDC = "'format' = 'debezium-json', 'scan.startup.mode' = 'earliest-offset'";
+const keyedBy = (column) => `'key.format' = 'json', 'key.fields' = '${column}'`;
+const IDENTIFIED = "id INT PRIMARY KEY NOT ENFORCED, name STRING";
+
+test.each([
+  [JSON_ROWS, undefined, true],
+  [`${JSON_ROWS}, ${keyedBy("id")}`, undefined, false],
+  [`${JSON_ROWS}, 'sink.partitioner' = 'fixed'`, undefined, false],
+  [`${JSON_ROWS}, 'dead-letter.path' = 'bad'`, undefined, false],
+  [CDC, undefined, false],
+  [`${CDC}, ${keyedBy("id")}`, IDENTIFIED, true],
+  [`${CDC}, ${keyedBy("name")}`, IDENTIFIED, false],
+])("a table with %s is copied on several threads only if its order survives", async (options, columns, expected) => {
+  const { jobs } = await loadPipeline(compileSql(`${table(options, columns)} INSERT INTO t SELECT * FROM t`), ".");
+  const steps = stepsOf(jobs[0]);
+  expect(spreadSteps(steps).size).toBe(expected ? steps.length : 0);
 });
 
 test("generated code is sound, and leaves secrets to the environment", async () => {

@@ -62,7 +62,7 @@ export function kafkaSink(kafka: KafkaTable, options: TableOptions): () => Table
   };
 }
 
-/** Each thread has its own producer, so messages whose order matters must all be sent to one thread: by the primary key. */
+/** Each thread has its own producer, and only the rows of one primary key are sure to come from one thread. */
 function keepsOrderOnThreads({ table, key, value }: KafkaTable): boolean {
   if (key === undefined) return table.primaryKey.length > 0 || !isUpdating(value.format.changes);
   return (

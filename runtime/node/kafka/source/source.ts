@@ -46,8 +46,12 @@ interface Progress {
 
 type Slice = TopicPartition & OffsetRange;
 
-/** Only the choice of a number of threads rests on this guess. */
+/** Only the number of threads, and the order in which tables are read, rest on this guess. */
 const MESSAGE_BYTES = 200;
+
+function bytesIn(slices: readonly Slice[]): number {
+  return MESSAGE_BYTES * slices.reduce((sum, { offset, stop }) => sum + Math.max(stop - offset, 0), 0);
+}
 
 /** Reads its thread's partitions without joining the consumer group: its offsets are in the job's checkpoints. */
 class KafkaSource implements Source {
@@ -61,6 +65,8 @@ class KafkaSource implements Source {
   readonly #timers: (() => void)[] = [];
   /** They outlast the reading, since a thread that has ended has yet to commit their offsets. */
   #cursors: ReadonlyMap<string, PartitionCursor> = new Map();
+  /** What all the threads had before them when they started. */
+  #bytes = 0;
   #commitsFail = false;
   #closed = false;
 
@@ -78,9 +84,10 @@ class KafkaSource implements Source {
   }
 
   async size(): Promise<number> {
-    if (!this.bounded) return Infinity;
-    const slices = await this.#slices();
-    return MESSAGE_BYTES * slices.reduce((sum, { offset, stop }) => sum + Math.max(stop - offset, 0), 0);
+    if (this.#progress.started) return this.#bytes;
+    // Nothing closes a source that is only measured, and a broker that is away is for the job itself to wait for.
+    const reader = this.#reader.impatient();
+    return bytesIn(await this.#slices(reader).finally(() => reader.cluster.close()));
   }
 
   async open(add: Outlet["add"], fail: Outlet["fail"]): Promise<void> {
@@ -92,6 +99,7 @@ class KafkaSource implements Source {
 
     for (const slice of slices) this.#progress.ranges.delete(partitionName(slice));
     this.#progress.started = true;
+    this.#bytes = bytesIn(slices);
     for (const slice of slices.filter(isOwn)) this.#read(slice, { add, fail });
 
     const every = (millis: number | undefined, work: () => Promise<void>): void => {
@@ -108,9 +116,9 @@ class KafkaSource implements Source {
   }
 
   /** What remains to be read of each partition. */
-  async #slices(): Promise<Slice[]> {
-    const [{ offsets }, { started, ranges }, { start, stop }] = [this.#reader, this.#progress, this.#spec];
-    const partitions = await this.#reader.partitions();
+  async #slices(reader = this.#reader): Promise<Slice[]> {
+    const [{ offsets }, { started, ranges }, { start, stop }] = [reader, this.#progress, this.#spec];
+    const partitions = await reader.partitions();
     // A bounded table's ends were fixed when it started, and a later partition lies wholly beyond them.
     const fresh = started && this.bounded ? [] : partitions.filter((each) => !ranges.has(partitionName(each)));
     const starts = await offsets.starts(started ? "earliest" : start, fresh);

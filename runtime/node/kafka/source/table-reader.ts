@@ -57,6 +57,11 @@ export class TableReader {
     return stop === undefined && discoveryMillis > 0 ? discoveryMillis : undefined;
   }
 
+  /** Another, with connections of its own, that never repeats a request. */
+  impatient(): TableReader {
+    return new TableReader(this.#host, { ...this.#spec, patienceMillis: 0 }, this.#decoding);
+  }
+
   /** As they are now, in the order of their topics and numbers. */
   async partitions(): Promise<TopicPartition[]> {
     const { topics, cluster } = this;
