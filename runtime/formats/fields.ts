@@ -18,7 +18,6 @@ import {
 } from "./values/parse-value.ts";
 import {
   fitsPrecision,
-  MILLIS_LENGTH,
   plainDate,
   plainFraction,
   plainMillis,
@@ -69,9 +68,9 @@ export abstract class Fields extends Slots {
   }
 
   string(slot: number): string | null {
-    const { window } = this;
-    if (this.kindOf(slot) >= NUMBER && window.ascii) return window.text.slice(this.startOf(slot), this.endOf(slot));
-    return this.#text(slot);
+    const text = this.window.asciiText;
+    if (text === undefined || this.kindOf(slot) < NUMBER) return this.#text(slot);
+    return text.slice(this.startOf(slot), this.endOf(slot));
   }
 
   boolean(slot: number): boolean | null {
@@ -139,19 +138,16 @@ export abstract class Fields extends Slots {
   timestamp(slot: number, precision: CoarsePrecision): number | null;
   timestamp(slot: number, precision: number): Exact | null;
   timestamp(slot: number, precision: number): Exact | null {
-    const start = this.startOf(slot);
-    if (precision === 3 && this.kindOf(slot) === PLAIN && this.endOf(slot) === start + MILLIS_LENGTH) {
-      const millis = plainMillis(this.window, start);
-      if (!Number.isNaN(millis)) return millis;
-    }
-    return this.#plainTimestamp(slot, precision, false) ?? this.#timestamp(slot, precision, false);
+    const isPlain = precision === 3 && this.kindOf(slot) === PLAIN;
+    const millis = isPlain ? plainMillis(this.window, this.startOf(slot), this.endOf(slot)) : NaN;
+    return Number.isNaN(millis) ? this.#timestamp(slot, precision, false) : millis;
   }
 
   /** A TIMESTAMP_LTZ. */
   instant(slot: number, precision: CoarsePrecision): number | null;
   instant(slot: number, precision: number): Exact | null;
   instant(slot: number, precision: number): Exact | null {
-    return this.#plainTimestamp(slot, precision, true) ?? this.#timestamp(slot, precision, true);
+    return this.#timestamp(slot, precision, true);
   }
 
   bytes(slot: number): Uint8Array | null {
@@ -242,6 +238,10 @@ export abstract class Fields extends Slots {
   }
 
   #timestamp(slot: number, precision: number, instant: boolean): Exact | null {
+    return this.#plainTimestamp(slot, precision, instant) ?? this.#parseTimestamp(slot, precision, instant);
+  }
+
+  #parseTimestamp(slot: number, precision: number, instant: boolean): Exact | null {
     return this.parse(slot, "a TIMESTAMP", (text, conventions) => conventions.timestamp(text, precision, instant));
   }
 }

@@ -6,6 +6,11 @@ import { scanLines } from "./kernels.ts";
 /** Fewer bytes are not worth a kernel's call, and a small file is not worth loading one. */
 const LEAST_BYTES = 4096;
 
+export interface KernelPlanner {
+  /** It is asked before each scan, and puts that off by giving none. */
+  readonly plan: KernelPlan | undefined;
+}
+
 /** Has a kernel scan the lines of a window ahead of a parser, and then puts one after another in the parser's slots. */
 export class BulkScanner {
   /** The end of the current record, and the position after its line break. */
@@ -14,7 +19,7 @@ export class BulkScanner {
 
   readonly #window: TextWindow;
   readonly #slots: Slots;
-  readonly #plan: () => KernelPlan | undefined;
+  readonly #planner: KernelPlanner;
   readonly #recordCells: number;
   /** The cells of the records that are still to come. */
   #record = 0;
@@ -22,11 +27,10 @@ export class BulkScanner {
   /** Where the bytes start that no scan has seen. */
   #unseen = 0;
 
-  /** `plan` is asked before each scan, and puts it off by giving none. */
-  constructor(window: TextWindow, slots: Slots, plan: () => KernelPlan | undefined) {
+  constructor(window: TextWindow, slots: Slots, planner: KernelPlanner) {
     this.#window = window;
     this.#slots = slots;
-    this.#plan = plan;
+    this.#planner = planner;
     this.#recordCells = HEADER_CELLS + SLOT_CELLS * slots.slotCount;
   }
 
@@ -59,7 +63,7 @@ export class BulkScanner {
   }
 
   #scan(): boolean {
-    const plan = this.#plan();
+    const { plan } = this.#planner;
     const { bytes, start, end } = this.#window;
     if (plan === undefined) return false;
     this.#unseen = end;

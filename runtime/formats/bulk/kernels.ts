@@ -58,12 +58,14 @@ class Kernels {
   }
 }
 
-/** `null` where WebAssembly is turned off, or the limit on address space leaves it no room. */
+/** `null` where WebAssembly is turned off or cannot be used, as when the limit on address space leaves it no room. */
 let kernels: Kernels | null | undefined;
 
 function openKernels(): Kernels | null {
+  // Its memory is little-endian on every processor, and a typed array is not.
+  const isLittleEndian = new Uint8Array(Int32Array.of(1).buffer)[0] === 1;
   try {
-    return "WebAssembly" in globalThis ? new Kernels() : null;
+    return "WebAssembly" in globalThis && isLittleEndian ? new Kernels() : null;
   } catch (failure) {
     if (failure instanceof RangeError) return null;
     throw failure;

@@ -82,7 +82,7 @@ export class CsvParser<Row> extends RecordParser {
     if (layout.header === undefined) this.#firstDataLine = this.line;
     else this.#follow(layout.header);
     const plan = kernelPlan(options, layout.delimiter, this.#width);
-    if (plan !== undefined) this.#bulk = new BulkScanner(this.window, this.#slots, () => plan);
+    if (plan !== undefined) this.#bulk = new BulkScanner(this.window, this.#slots, { plan });
   }
 
   override moved(): void {

@@ -7,7 +7,7 @@ import { SAMPLE_BYTES } from "../text/text-reader.ts";
 import { Conventions, type ValueOptions } from "../values/conventions.ts";
 import { isDocument, valueFramer } from "./document.ts";
 import { JsonObject, type JsonFields, type JsonKeys, type JsonSource } from "./json-fields.ts";
-import { kernelPlanner } from "./line-kernel.ts";
+import { JsonPlanner } from "./line-kernel.ts";
 import { CLOSE_BRACKET, COMMA, isSpace, JsonSyntax, OPEN_BRACE, OPEN_BRACKET } from "./syntax.ts";
 
 export interface JsonOptions extends ValueOptions {
@@ -72,7 +72,7 @@ export class JsonParser extends RecordParser implements JsonSource {
     if (guessed) this.guessed("layout", "the JSON is not one object to a line, and is read as a document", "document");
     this.#document = guessed || layout === "document";
     if (this.#document || this.newline !== "\n") return;
-    this.#bulk = new BulkScanner(this.window, this.#object, kernelPlanner(this.#object));
+    this.#bulk = new BulkScanner(this.window, this.#object, new JsonPlanner(this.#object));
   }
 
   override get framing(): LineFraming | undefined {

@@ -2,6 +2,7 @@
 // words, numbers without an exponent, and strings without an escape.
 import { block, branch, branchIf, call, i32, Local, loop, returns, when } from "../bulk/assembler.ts";
 import type { Instruction, Label, Routine } from "../bulk/assembler.ts";
+import type { KernelPlanner } from "../bulk/bulk-scanner.ts";
 import { note, slotOffset, type KernelPlan, type Line } from "../bulk/kernel.ts";
 import { digitCount, digitsValue, expect, isAt, NINE, NOT_DIGIT, skipTo, skipToMark, ZERO } from "../bulk/scanning.ts";
 import { ABSENT, NULL, NUMBER, PLAIN } from "../slots.ts";
@@ -21,26 +22,38 @@ interface KnownStep {
   readonly slot: number;
 }
 
-/** The result plans a kernel for the steps that the object has learned so far. */
-export function kernelPlanner({ order, keys, slotCount }: JsonObject): () => KernelPlan | undefined {
-  let plan: KernelPlan | undefined;
-  let planned = 0;
-  return () => {
-    const { size } = order.steps;
+/** Plans a kernel for the steps that an object has learned so far. */
+export class JsonPlanner implements KernelPlanner {
+  readonly #object: JsonObject;
+  #plan: KernelPlan | undefined;
+  #plannedSteps = 0;
+  /** Each plan serves until the scans so far have doubled, so keys that trickle in cost only a few kernels. */
+  #scans = 0;
+  #nextPlanAt = 0;
+
+  constructor(object: JsonObject) {
+    this.#object = object;
+  }
+
+  get plan(): KernelPlan | undefined {
+    const { size } = this.#object.order.steps;
     // Past the limit, the lines that have only the first steps are still served.
-    if (size <= planned || size > MAX_STEPS) return plan;
-    planned = size;
-    const steps = Array.from(order.steps, ([spelling, { slot }]) => ({ spelling, slot })).filter(
-      ({ spelling }) => spelling.length <= LONGEST_STEP,
-    );
-    const wanted = [...keys.keys()];
-    const signature = JSON.stringify(["json", wanted, steps]);
-    return (plan = {
-      signature,
-      slotCount,
-      stops: [QUOTE, BACKSLASH],
-      scanLine: (line) => scanObject(line, steps, wanted),
-    });
+    if (++this.#scans < this.#nextPlanAt || size <= this.#plannedSteps || size > MAX_STEPS) return this.#plan;
+    this.#plannedSteps = size;
+    this.#nextPlanAt = 2 * this.#scans;
+    return (this.#plan = kernelPlan(this.#object));
+  }
+}
+
+function kernelPlan({ order, keys, slotCount }: JsonObject): KernelPlan {
+  const known = Array.from(order.steps, ([spelling, { slot }]) => ({ spelling, slot }));
+  const steps = known.filter(({ spelling }) => spelling.length <= LONGEST_STEP);
+  const wanted = [...keys.keys()];
+  return {
+    signature: JSON.stringify(["json", wanted, steps]),
+    slotCount,
+    stops: [QUOTE, BACKSLASH],
+    scanLine: (line) => scanObject(line, steps, wanted),
   };
 }
 

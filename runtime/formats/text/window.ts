@@ -3,8 +3,10 @@ import { BadRecord } from "../input-report.ts";
 import { native } from "../native.ts";
 import { decodeWindows1252, surveyUtf8 } from "./charsets.ts";
 
-/** Zeros after the last byte. They stop every scanning loop, and let four bytes be read at any position. */
+/** Zeros after the last byte, as many as a double has. They stop every scanning loop, and let four bytes be read at any position. */
 const SLACK = 8;
+/** In a smaller window, such as a message, checking each field for ASCII costs less than a call into the engine. */
+const LEAST_CHECKED_WHOLE = 512;
 
 /** What a window does with bytes that are not UTF-8. */
 export interface CharsetRules {
@@ -27,6 +29,8 @@ export class TextWindow {
   end = 0;
   /** The position in the input of `bytes[0]`. */
   offset = 0;
+  /** `text`, once `decode` has found it all to be ASCII. A slice of it then needs no decoding. */
+  asciiText: string | undefined;
 
   readonly #rules: CharsetRules;
   #text: string | undefined;
@@ -42,44 +46,45 @@ export class TextWindow {
     return (this.#text ??= native.latin1(this.bytes, 0, this.end));
   }
 
-  get ascii(): boolean {
-    return (this.#ascii ??= native.isAscii(this.bytes.subarray(0, this.end)));
-  }
-
   get unread(): number {
     return this.end - this.start;
   }
 
   /** Drops what has been decoded, and adds bytes. `refresh` must follow. */
   append(more: Uint8Array): void {
-    this.reserve(more.length).set(more);
+    this.#makeRoom(more.length);
+    this.bytes.set(more, this.end);
     this.extend(more.length);
   }
 
   /** Drops what has been decoded, and gives room for more bytes. `extend` must follow, with how many were put there. */
   reserve(length: number): Uint8Array {
+    this.#makeRoom(length);
+    return this.bytes.subarray(this.end, this.end + length);
+  }
+
+  #makeRoom(length: number): void {
     const { bytes, start, end, unread } = this;
     const needed = unread + length + SLACK;
     if (needed > bytes.length || bytes.length > 8 * needed + 1024) {
       this.bytes = new Uint8Array(needed + (needed >> 3));
       this.view = new DataView(this.bytes.buffer);
       this.bytes.set(bytes.subarray(start, end));
-    } else if (start > 0) {
+    } else if (start > 0 && unread > 0) {
       bytes.copyWithin(0, start, end);
     }
     this.offset += start;
     this.start = 0;
     this.end = unread;
-    return this.bytes.subarray(unread, unread + length);
   }
 
   extend(count: number): void {
     this.end += count;
-    this.bytes.fill(0, this.end, this.end + SLACK);
+    this.view.setFloat64(this.end, 0);
   }
 
   refresh(): void {
-    this.#text = this.#ascii = undefined;
+    this.#text = this.asciiText = this.#ascii = undefined;
   }
 
   /** The position of the first of an ASCII character that is not yet decoded, or -1. */
@@ -98,7 +103,9 @@ export class TextWindow {
 
   /** The text of some bytes, or what is wrong with them. */
   decode(start: number, end: number): string | BadRecord {
-    if (this.ascii || this.#isAscii(start, end)) return this.text.slice(start, end);
+    this.#ascii ??= this.end >= LEAST_CHECKED_WHOLE && native.isAscii(this.bytes.subarray(0, this.end));
+    if (this.#ascii) this.asciiText = this.text;
+    if (this.#ascii || this.#isAscii(start, end)) return this.text.slice(start, end);
     const charset = (this.#charset ??= this.#chooseCharset());
     const text = charset === "utf-8" ? native.utf8(this.bytes, start, end) : decodeWindows1252(this.bytes, start, end);
     return (charset === "utf-8" && !text.includes("\ufffd")) || this.#isSound(text, start, end)

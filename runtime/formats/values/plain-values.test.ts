@@ -7,7 +7,7 @@ const window = new TextWindow({ guess: false, guessed() {}, remedy: undefined })
 
 function read(parse, text) {
   window.replace(Buffer.from(text, "latin1"));
-  return parse(window, 0);
+  return parse(window, 0, text.length);
 }
 
 /** NaN unless `Date` writes the same text back. */
@@ -18,7 +18,10 @@ function reference(iso) {
 
 const moment = fc.date({ min: new Date("0000-01-01Z"), max: new Date("9999-12-31Z"), noInvalidDate: true });
 const spellings = fc
-  .sample(fc.tuple(moment, fc.nat(22), fc.constantFrom(..."0123569/:-. \0\xb9")), { seed: 8, numRuns: 10_000 })
+  .sample(fc.tuple(moment, fc.nat(22), fc.constantFrom(...Array.from("0123569/:-. \0\xb9"))), {
+    seed: 8,
+    numRuns: 10_000,
+  })
   .flatMap(([date, at, character]) => {
     const text = date.toISOString().slice(0, -1).replace("T", " ");
     return [text, text.slice(0, at) + character + text.slice(at + 1)];

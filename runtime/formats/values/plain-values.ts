@@ -1,5 +1,5 @@
 // The usual spellings of numbers and times, read straight from bytes. NaN means that the general parser must look.
-import { daysInMonth, daysOf } from "../../functions/temporal/calendar.ts";
+import { daysInMonth, daysOf, MILLIS_PER_MINUTE } from "../../functions/temporal/calendar.ts";
 import type { TextWindow } from "../text/window.ts";
 
 const ZERO = 0x30;
@@ -71,27 +71,28 @@ function readMonth(bytes: Uint8Array, start: number, cell: number, first: number
 }
 
 /**
- * The sixteen bytes of the minute that was read last, as two doubles, and its value. Rows mostly come in order of time, so
- * the next has the same.
+ * The minutes that were read lately, by their last digit. Rows come roughly in order of time, so the next has one of them.
+ * Each has three cells: its sixteen bytes as two doubles, and its value in milliseconds.
  */
-const lastMinute = { first: NaN, second: NaN, minutes: NaN };
+const minutes = /* @__PURE__ */ new Float64Array(3 * 16).fill(NaN);
 
-/** `2024-02-29 13:45`, whatever stands between the date and the time, in minutes. */
+/** `2024-02-29 13:45`, whatever stands between the date and the time, in milliseconds. */
 function plainMinute(window: TextWindow, start: number): number {
   const { view } = window;
-  const isLast =
-    view.getFloat64(start + 8, true) === lastMinute.second && view.getFloat64(start, true) === lastMinute.first;
-  return isLast ? lastMinute.minutes : readMinute(window, start);
+  const cell = 3 * (view.getUint8(start + 15) & 15);
+  if (view.getFloat64(start, true) !== minutes[cell] || view.getFloat64(start + 8, true) !== minutes[cell + 1])
+    readMinute(window, start, cell);
+  return minutes[cell + 2] ?? NaN;
 }
 
-function readMinute(window: TextWindow, start: number): number {
+function readMinute(window: TextWindow, start: number, cell: number): void {
   const { bytes, view } = window;
   const hour = twoDigits(bytes, start + 11);
   const minute = twoDigits(bytes, start + 14);
-  if (hour >>> 0 > 23 || minute >>> 0 > 59 || bytes[start + 13] !== COLON) return NaN;
-  lastMinute.first = view.getFloat64(start, true);
-  lastMinute.second = view.getFloat64(start + 8, true);
-  return (lastMinute.minutes = (plainDate(window, start) * 24 + hour) * 60 + minute);
+  const isTime = hour >>> 0 <= 23 && minute >>> 0 <= 59 && bytes[start + 13] === COLON;
+  minutes[cell] = view.getFloat64(start, true);
+  minutes[cell + 1] = view.getFloat64(start + 8, true);
+  minutes[cell + 2] = isTime ? ((plainDate(window, start) * 24 + hour) * 60 + minute) * MILLIS_PER_MINUTE : NaN;
 }
 
 /** The length of `2024-02-29 13:45:30`. */
@@ -100,21 +101,22 @@ export const SECONDS_LENGTH = 19;
 /** The first `SECONDS_LENGTH` bytes of a timestamp, in seconds. */
 export function plainSeconds(window: TextWindow, start: number): number {
   const second = twoDigits(window.bytes, start + 17);
-  return second >>> 0 <= 59 && window.bytes[start + 16] === COLON ? plainMinute(window, start) * 60 + second : NaN;
+  return second >>> 0 <= 59 && window.bytes[start + 16] === COLON ? plainMinute(window, start) / 1000 + second : NaN;
 }
 
 /** The length of `2024-02-29 13:45:30.250`. */
-export const MILLIS_LENGTH = 23;
+const MILLIS_LENGTH = 23;
 
 // `:00.` and `.000`, as little-endian words.
 const NO_SECONDS = 0x2e30303a;
 const NO_FRACTION = 0x3030302e;
 
 /**
- * The first `MILLIS_LENGTH` bytes of a timestamp, in milliseconds. The last seven are checked four at a time: XOR leaves
+ * A timestamp of `MILLIS_LENGTH` bytes, in milliseconds. The last seven are checked four at a time: XOR leaves
  * each digit's value in its byte, and adding the gap from the largest digit allowed to 15 carries if there is a larger.
  */
-export function plainMillis(window: TextWindow, start: number): number {
+export function plainMillis(window: TextWindow, start: number, end: number): number {
+  if (end - start !== MILLIS_LENGTH) return NaN;
   const { view } = window;
   const seconds = view.getInt32(start + 16, true) ^ NO_SECONDS;
   const fraction = view.getInt32(start + 19, true) ^ NO_FRACTION;
@@ -123,7 +125,7 @@ export function plainMillis(window: TextWindow, start: number): number {
   if (strayBits !== 0 || view.getUint8(start + 10) !== SPACE) return NaN;
   const whole = ((seconds >> 8) & 15) * 10 + (seconds >> 16);
   const millis = ((fraction >> 8) & 15) * 100 + ((fraction >> 16) & 15) * 10 + (fraction >> 24);
-  return plainMinute(window, start) * 60_000 + (whole * 1000 + millis);
+  return plainMinute(window, start) + (whole * 1000 + millis);
 }
 
 /** Nothing, or a point and up to nine digits, in units of `precision`. Finer digits are dropped. */
