@@ -13,8 +13,10 @@ export {
 } from "./statistics.ts";
 export { partitionPoint, stepperAmong, tileOf } from "./places.ts";
 export { FirstRows, rowBuffer, whenInputEnds } from "./batch.ts";
+export { BorrowedRows } from "./borrowed-rows.ts";
 export { HotGroups, unfold } from "./hot-groups.ts";
 export { MiniBatch } from "./mini-batch.ts";
+export { nthOf, withOneMore, type OneOrMany } from "./one-or-many.ts";
 export { rowAt, rowsBetween, rowsMissingFrom } from "./ranked-rows.ts";
 export { SlidingFold } from "./sliding-fold.ts";
 export { TiedRanks } from "./tied-ranks.ts";

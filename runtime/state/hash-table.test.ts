@@ -5,17 +5,19 @@ import { HashTable } from "./hash-table.ts";
 const keyType = (hash) => ({ hash, equal: (left, right) => left === right, retain: (key) => key });
 
 test.each([
-  ["spread", (key) => Math.imul(key, 0x9e3779b1) >>> 8],
-  ["colliding at the end of the index", (key) => -1 - (key % 3)],
-])("it behaves as a Map does, with hashes %s", (_, hash) => {
+  ["small integers", (n) => n - 40, () => 0],
+  ["integers and others that hash as 0 does", (n) => (n % 9 === 8 ? n + 2 ** 32 : n), () => 0],
+  ["keys whose hashes are spread", (n) => n + 0.5, (key) => Math.imul(key, 0x9e3779b1) >>> 8],
+  ["keys that collide at the end of the index", (n) => n + 0.5, (key) => -1 - (Math.floor(key) % 3)],
+])("it behaves as a Map does, with %s", (_, keyOf, hash) => {
   const steps = fc.array(fc.tuple(fc.boolean(), fc.nat(80)), { maxLength: 600, size: "max" });
   fc.assert(
     fc.property(steps, (changes) => {
       const [table, model] = [new HashTable(keyType(hash)), new Map()];
       const answersOf = (map) =>
         changes.map(([adds, key], step) => [
-          adds ? void map.set(key, step) : map.delete(key),
-          map.get(key + 1),
+          adds ? void map.set(keyOf(key), step) : map.delete(keyOf(key)),
+          map.get(keyOf(key + 1)),
           map.size,
         ]);
       expect(answersOf(table)).toEqual(answersOf(model));

@@ -20,6 +20,8 @@ export class HashTable<Key, Value> implements Iterable<[Key, Value]> {
   private entryValues: (Value | undefined)[] = [];
   /** Open addressing with linear probing. A slot is two cells: a hash, and 1 + the entry's position, or 0 if free. */
   private slots: Int32Array | undefined = undefined;
+  /** No two such keys share a hash, so a lookup among them alone need not fetch a key from memory to compare it. */
+  private onlyInt32 = true;
 
   constructor(keyType: KeyType<Key>) {
     this.keyType = keyType;
@@ -42,7 +44,7 @@ export class HashTable<Key, Value> implements Iterable<[Key, Value]> {
 
   positionOf(key: Key): number {
     const { slots } = this;
-    return slots === undefined ? this.scan(key) : entryIn(slots, this.probe(slots, key, this.keyType.hash(key)));
+    return slots === undefined ? this.scan(key) : entryIn(slots, this.probe(slots, key, this.hashOf(key)));
   }
 
   /** `undefined` in a gap. */
@@ -58,7 +60,7 @@ export class HashTable<Key, Value> implements Iterable<[Key, Value]> {
     if (this.isSparse) this.compact();
     const { slots } = this;
     if (slots === undefined) return this.setByScan(key, value);
-    const hash = this.keyType.hash(key);
+    const hash = this.hashOf(key);
     const slot = this.probe(slots, key, hash);
     const entry = entryIn(slots, slot);
     if (entry !== ABSENT) {
@@ -73,7 +75,7 @@ export class HashTable<Key, Value> implements Iterable<[Key, Value]> {
 
   delete(key: Key): boolean {
     const { slots } = this;
-    const slot = slots === undefined ? ABSENT : this.probe(slots, key, this.keyType.hash(key));
+    const slot = slots === undefined ? ABSENT : this.probe(slots, key, this.hashOf(key));
     const entry = slots === undefined ? this.scan(key) : entryIn(slots, slot);
     if (entry === ABSENT) return false;
     if (slots !== undefined) vacate(slots, slot);
@@ -113,6 +115,10 @@ export class HashTable<Key, Value> implements Iterable<[Key, Value]> {
     }
   }
 
+  private hashOf(key: Key): number {
+    return isInt32(key) ? scramble(key) : this.keyType.hash(key);
+  }
+
   private holds(entry: number, key: Key): boolean {
     const held = this.entryKeys[entry];
     return held === key || (held !== undefined && this.keyType.equal(held, key));
@@ -125,9 +131,10 @@ export class HashTable<Key, Value> implements Iterable<[Key, Value]> {
 
   /** The slot that holds the key, or else the free one where it belongs. */
   private probe(slots: Int32Array, key: Key, hash: number): number {
+    const hashTells = this.onlyInt32 && isInt32(key);
     for (let slot = home(slots, hash); ; slot = after(slots, slot)) {
       const entry = entryIn(slots, slot);
-      if (entry === ABSENT || (slots[slot] === hash && this.holds(entry, key))) return slot;
+      if (entry === ABSENT || (slots[slot] === hash && (hashTells || this.holds(entry, key)))) return slot;
     }
   }
 
@@ -137,10 +144,11 @@ export class HashTable<Key, Value> implements Iterable<[Key, Value]> {
     else this.entryValues[entry] = value;
     if (this.size <= LONGEST_SCAN) return;
     const slots = (this.slots = new Int32Array(2 * SMALLEST_INDEX));
-    this.entryKeys.forEach((held, position) => held !== undefined && place(slots, this.keyType.hash(held), position));
+    this.entryKeys.forEach((held, position) => held !== undefined && place(slots, this.hashOf(held), position));
   }
 
   private append(key: Key, value: Value): void {
+    if (!isInt32(key)) this.onlyInt32 = false;
     if (this.entryKeys.length === 0) {
       this.entryKeys = listOfOne(this.keyType.retain(key));
       this.entryValues = listOfOne(value);
@@ -171,6 +179,17 @@ function listOfOne<Item>(item: Item): (Item | undefined)[] {
   const list: (Item | undefined)[] = [undefined];
   list[0] = item;
   return list;
+}
+
+function isInt32(key: unknown): key is number {
+  return typeof key === "number" && (key | 0) === key;
+}
+
+/** One to one, since each step can be undone. */
+function scramble(key: number): number {
+  const first = Math.imul(key ^ (key >>> 16), 0x9e3779b1);
+  const second = Math.imul(first ^ (first >>> 15), 0x85ebca6b);
+  return second ^ (second >>> 16);
 }
 
 function home(slots: Int32Array, hash: number): number {

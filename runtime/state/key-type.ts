@@ -2,7 +2,7 @@
 export interface KeyType<Key> {
   /** A 32-bit integer that equal keys share. A table goes by its low bits. */
   hash(key: Key): number;
-  /** Whether two keys are the same, as GROUP BY sees it: NULL equals NULL. */
+  /** Whether two keys are the same, as GROUP BY sees it: NULL equals NULL. An integer equals only itself. */
   equal(left: Key, right: Key): boolean;
   /** An equal key that is safe to keep. A table calls it once, as the key enters. */
   retain(key: Key): Key;

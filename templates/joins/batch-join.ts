@@ -1,6 +1,6 @@
 // Joins of inputs that end. One side is held, and the other's rows probe it once it is complete.
 import { at } from "../../runtime/types/at.ts";
-import { block, chain, code, runtime, type Code } from "../code/index.ts";
+import { block, chain, code, runtime, runtimeType, type Code } from "../code/index.ts";
 import { declareState } from "../keys/key.ts";
 import { retainRow } from "../keys/retain.ts";
 import { CONTEXT, operatorFunction } from "../operators/operator-function.ts";
@@ -32,14 +32,21 @@ const [ROW, ENTRY] = [code`row`, code`entry`];
 export function hashJoin(spec: JoinSpec, build: SideName): Code {
   const sides = sidesOf(spec, build);
   return batchJoin(sides, {
-    declaration: block`const table = ${declareState(build, joinKey(spec), code`${sides.entryType}[]`)};`,
+    declaration: block`const table = ${declareState(build, joinKey(spec), code`${runtimeType("OneOrMany")}<${sides.entryType}>`)};`,
     add: block`const key = ${sides.build.key(ROW)};
-      const entries = table.get(key);
-      if (entries === undefined) table.set(key, [entry]);
-      else entries.push(entry);`,
-    candidates: (body) => block`for (const entry of table.get(${sides.probe.key(ROW)}) ?? []) { ${body} }`,
-    all: (body) => block`for (const entries of table.values()) for (const entry of entries) { ${body} }`,
+      table.set(key, ${runtime("withOneMore")}(table.get(key), entry));`,
+    candidates: (body) => block`const entries = table.get(${sides.probe.key(ROW)});
+      ${eachEntry(body)}`,
+    all: (body) => block`for (const entries of table.values()) { ${eachEntry(body)} }`,
   });
+}
+
+function eachEntry(body: Code): Code {
+  return block`for (let index = 0; ; index++) {
+    const entry = ${runtime("nthOf")}(entries, index);
+    if (entry === undefined) break;
+    ${body}
+  }`;
 }
 
 /** Both sides come sorted by the keys, so a cursor into the right one only moves forward. */

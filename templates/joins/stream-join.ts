@@ -75,18 +75,25 @@ function takeRow(sides: Omit<Change, "adding">): Code {
     }`
   }
     const key = ${own.key(ROW)};
-    const own = ${own.state}.get(key);
+    ${!mayForget(sides) && lookUp(own)}
     const others = ${other.state}.get(key);
     ${either((change) => (change.adding ? add(change) : retract(change)))}`;
+}
+
+/** The rows that a side's own retractions or the other side's matches look for must stay. */
+function mayForget({ own, other }: Omit<Change, "adding">): boolean {
+  return !own.edge.updating && other.alone === "never";
+}
+
+function lookUp({ state }: HeldSide): Code {
+  return block`const own = ${state}.get(key);`;
 }
 
 function add(change: Change): Code {
   const { own } = change;
   const otherEnded = code`${CONTEXT}.inputWatermark(${own.name === "left" ? 1 : 0}) === ${runtime("END_OF_TIME")}`;
-  // The rows that a side's own retractions or the other side's matches look for must stay.
-  const mayForget = !own.edge.updating && change.other.alone === "never";
   return block`${meetOthers(change)}
-    ${mayForget && block`if (${otherEnded}) return;`}
+    ${mayForget(change) && [block`if (${otherEnded}) return;`, lookUp(own)]}
     ${own.store.add(own.state)}`;
 }
 

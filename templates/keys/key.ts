@@ -28,7 +28,7 @@ export interface Key extends Hashable {
 }
 
 /** A key that is made of some of a row's fields. */
-export interface RowKey extends Key {
+export interface RowKey extends Key, StateKey {
   of(row: Code): Code;
 }
 
@@ -50,6 +50,14 @@ export function rowKey(shape: RowShape, indices: readonly number[]): RowKey {
   return { ...key, of: (row) => key.build(indices.map((index) => readField(shape, row, index).code)) };
 }
 
+/** The `spread` of state whose key is the fields `held`, if its rows are sent by only some of them. */
+export function spreadByPart(shape: RowShape, held: readonly number[], sent: readonly number[]): Code | undefined {
+  if (sent.length === 0 || sent.length === held.length) return undefined;
+  const values = rowKey(shape, held).read(code`key`);
+  const key = rowKey(shape, sent);
+  return block`(key) => ${key.keyType}.hash(${key.build(sent.map((field) => at(values, held.indexOf(field))))})`;
+}
+
 export function valueKey(type: DataType): Key {
   const keyType = declare(
     variableHint(`${type.kind === "VARCHAR" ? "string" : type.kind} key`),
@@ -62,14 +70,20 @@ export function valueKey(type: DataType): Key {
   return { type: valueType(type), keyType, build: (values) => at(values, 0), read: (key) => [key] };
 }
 
+interface StateKey extends Hashable {
+  /** From `spreadByPart`. */
+  readonly spread?: Code | undefined;
+}
+
 /** An expression that makes the operator's `KeyedState` of that name. A bare type is that of plain values. */
-export function declareState(name: string, key: Hashable, value: Stored | Code): Code {
+export function declareState(name: string, key: StateKey, value: Stored | Code): Code {
   const { type, codec }: Stored = "kind" in value ? { type: value } : value;
-  const codecs =
-    (key.codec ?? codec) &&
+  const options =
+    (key.codec ?? codec ?? key.spread) &&
     object([
       ["key", key.codec],
       ["value", codec],
+      ["spread", key.spread],
     ]);
-  return block`${runtime("keyedState")}<${key.type}, ${type}>(${commas([CONTEXT, literal(name), key.keyType, codecs])})`;
+  return block`${runtime("keyedState")}<${key.type}, ${type}>(${commas([CONTEXT, literal(name), key.keyType, options])})`;
 }

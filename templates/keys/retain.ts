@@ -13,7 +13,7 @@ export function retainValue({ code: value, type }: TypedCode): Code {
 
 /** The same for a row. One without text is kept as it is. */
 export function retainRow(shape: RowShape, row: Code): Code {
-  if (!shape.fields.some(({ type }) => holdsText(type))) return row;
+  if (!hasText(shape)) return row;
   const retain = declare(
     variableHint(`retain ${shape.name}`),
     (name) => block`function ${name}(row: ${shape.type}): ${shape.type} {
@@ -21,6 +21,10 @@ export function retainRow(shape: RowShape, row: Code): Code {
     }`,
   );
   return code`${retain}(${row})`;
+}
+
+export function hasText(shape: RowShape): boolean {
+  return shape.fields.some(({ type }) => holdsText(type));
 }
 
 function holdsText(type: DataType): boolean {

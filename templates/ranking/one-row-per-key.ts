@@ -1,7 +1,7 @@
 // Operators that show one row for each key: Top-1, deduplication, and the two that clean up changelogs.
 import { block, code, declare, runtime, typeHint, type Code } from "../code/index.ts";
 import { declareState, type RowKey } from "../keys/key.ts";
-import { retainRow } from "../keys/retain.ts";
+import { hasText, retainRow } from "../keys/retain.ts";
 import { hashableRow } from "../keys/row-identity.ts";
 import { orderedBagOf, storedRow } from "../keys/stored.ts";
 import { operatorFunction, type OperatorSpec } from "../operators/operator-function.ts";
@@ -54,14 +54,22 @@ function atOnce(spec: BestRowSpec): Code {
 function foldingChanges(spec: BestRowSpec, miniBatch: MiniBatchSpec): Code {
   const { input, key, stays } = spec;
   const { type, codec } = storedRow(input.row);
+  const borrows = hasText(input.row);
   const entry = declare(
     typeHint(`best ${input.row.name}`),
-    (name) => block`interface ${name} { row: ${type}; emitted: ${type} | undefined; }`,
+    (name) =>
+      block`interface ${name} { row: ${type}; emitted: ${type} | undefined; ${borrows && block`borrowing: boolean;`} }`,
   );
+  const create = (emitted: Code): Code => block`{ row, emitted: ${emitted}${borrows && block`, borrowing: false`} }`;
   // Nothing is held back at a checkpoint, so it stores what it would without a mini-batch.
-  const stored = block`${runtime("convertedCodec")}<${entry}, ${type}>(${codec}, ({ row }) => row, (row) => ({ row, emitted: row }))`;
+  const stored = block`${runtime("convertedCodec")}<${entry}, ${type}>(${codec}, ({ row }) => row, (row) => (${create(ROW)}))`;
+  const borrowed = block`const borrowed = new ${runtime("BorrowedRows")}<${entry}>((entry) => {
+      entry.row = ${retainRow(input.row, code`entry.row`)};
+    });`;
   return block`const best = ${declareState("rows", key, { type: entry, codec: stored })};
+    ${borrows && borrowed}
     function publish(entry: ${entry}): void {
+      ${borrows && block`if (entry.borrowing) borrowed.retainAll();`}
       const { row: after, emitted: before } = entry;
       entry.emitted = after;
       ${replace(spec, AFTER)}
@@ -69,16 +77,17 @@ function foldingChanges(spec: BestRowSpec, miniBatch: MiniBatchSpec): Code {
     ${declareBatch(miniBatch)}
     return (row) => {
       const key = ${key.of(ROW)};
-      const entry = best.get(key);
+      let entry = best.get(key);
       if (entry === undefined) {
-        const first: ${entry} = { row: ${retainRow(input.row, ROW)}, emitted: undefined };
-        best.set(key, first);
-        batch.hold(first);
+        entry = ${create(code`undefined`)};
+        best.set(key, entry);
+        batch.hold(entry);
       } else {
         if (${stays(code`entry.row`, ROW)}) return;
         if (entry.row === entry.emitted) batch.hold(entry);
-        entry.row = ${retainRow(input.row, ROW)};
+        entry.row = row;
       }
+      ${borrows && block`borrowed.note(entry);`}
       batch.count();
     };`;
 }

@@ -1,7 +1,6 @@
 // What the runtime's time operators are told of their keys, and of the rows that they hold.
-import { at } from "../../runtime/types/at.ts";
 import { block, code, runtime, runtimeType, type Code } from "../code/index.ts";
-import { rowKey } from "../keys/key.ts";
+import { rowKey, spreadByPart } from "../keys/key.ts";
 import { storedRow, type Hashable, type Stored } from "../keys/stored.ts";
 import type { Edge, RowShape } from "../rows/row-shape.ts";
 
@@ -17,12 +16,10 @@ export function spreadOf(shape: RowShape, fields: readonly number[], row: Code, 
   return block`(${parameter}) => ${key.keyType}.hash(${key.of(row)})`;
 }
 
-/** The `spread` of state whose key is the fields `held`, and whose rows are sent by some of them, with its comma. */
+/** `spreadByPart` as a member, with its comma. */
 export function spreadMember(shape: RowShape, held: readonly number[], sent: readonly number[]): Code | undefined {
-  if (sent.length === 0 || sent.length === held.length) return undefined;
-  const values = rowKey(shape, held).read(code`key`);
-  const key = rowKey(shape, sent);
-  return block`spread: (key) => ${key.keyType}.hash(${key.build(sent.map((field) => at(values, held.indexOf(field))))}),`;
+  const spread = spreadByPart(shape, held, sent);
+  return spread && block`spread: ${spread},`;
 }
 
 export function codecOf({ codec }: Stored): Code {

@@ -11,7 +11,8 @@ import {
   TableChecker,
 } from "../../../fixtures/support/random-tables.ts";
 import { runSql } from "../../../fixtures/support/run-sql.ts";
-import { Stream } from "../../../runtime/job/stream.ts";
+import { onThreads } from "../../../fixtures/support/threads.ts";
+import { runPipeline } from "../../../runtime/job/run-pipeline.ts";
 import { HotGroups } from "../../../runtime/operators/hot-groups.ts";
 
 const checker = new TableChecker();
@@ -84,33 +85,18 @@ describe.each([
   test("aggregates that go by arrival", () => checkGroups(settings, randomTable("t", feed, 2), IN_ARRIVAL_ORDER));
 });
 
-/** Tells each local phase that it is one of two copies, since alone it would pass every row on. */
-function asOneOfTwoCopies() {
-  const pipe = Reflect.get(Stream.prototype, "pipe");
-  const halved = (operator) => (next, context) =>
-    operator(next, {
-      host: context.host,
-      bounded: true,
-      share: { count: 2 },
-      on: (hooks) => context.on(hooks),
-      get watermark() {
-        return context.watermark;
-      },
-    });
-  vi.spyOn(Stream.prototype, "pipe").mockImplementation(function (operator, id) {
-    return pipe.call(this, operator.name.startsWith("fold") ? halved(operator) : operator, id);
-  });
-  onTestFinished(() => vi.restoreAllMocks());
-}
-
 test.each([
   ["in mini-batches", `${MINI_BATCH} SET 'table.exec.mini-batch.size' = '100';`],
   ["in batch", BATCH],
 ])("every aggregate that takes any order is folded before its exchange, %s", async (_, settings) => {
-  asOneOfTwoCopies();
   const groupOf = vi.spyOn(HotGroups.prototype, "groupOf");
+  onTestFinished(() => groupOf.mockRestore());
   const unordered = Object.entries(AGGREGATES).filter(([call]) => !call.includes("ORDER BY"));
-  await checkGroups(settings, randomTable("t", "appended", 4, 250), Object.fromEntries(unordered));
+  const table = randomTable("t", "appended", 4, 250);
+  const query = `${settings} SELECT k, ${unordered.map(([call]) => call).join(", ")} FROM t GROUP BY k;`;
+  const run = (pipeline, host) => runPipeline(pipeline, host, { place: onThreads(2) });
+  const { rows } = await runSql(table.definition + query, { files: table.files, run });
+  await checker.check(query, [table], rows);
   expect(groupOf.mock.results.filter(({ value }) => value !== undefined).length).toBeGreaterThan(40);
 });
 

@@ -4,7 +4,7 @@ import type { BatchAggregateSpec } from "../../../templates/aggregates/batch-agg
 import { firstOfKey, groupAggregate } from "../../../templates/aggregates/group-aggregate.ts";
 import { localAggregate } from "../../../templates/aggregates/local-aggregate.ts";
 import type { Code } from "../../../templates/code/index.ts";
-import { rowKey } from "../../../templates/keys/key.ts";
+import { rowKey, spreadByPart } from "../../../templates/keys/key.ts";
 import type { Slot } from "../../../templates/keys/stored.ts";
 import { buildRow } from "../../../templates/rows/row-shape.ts";
 import type { RelOf } from "../../plan/rel-node.ts";
@@ -20,7 +20,7 @@ const LOCAL_WAITS = 10;
 export const AGGREGATE_EMITTERS: Emitters<AggregateKind | "LocalAggregate"> = {
   GroupAggregate(rel, environment) {
     const input = environment.input(0);
-    const key = rowKey(input.row, rel.groupKeys);
+    const key = { ...rowKey(input.row, rel.groupKeys), spread: spreadByPart(input.row, rel.groupKeys, rel.spreadKeys) };
     const spec = changing(rel, environment.spec("group"));
     if (rel.calls.length === 0 && !input.updating) {
       return emitted(spec, () => firstOfKey(spec, input, key, (value) => buildRow(spec.output.row, key.read(value))));

@@ -1,19 +1,36 @@
 import { unboundedSort } from "../../diagnostics/catalogue/optimize.ts";
 import { isUpdating } from "../../plan/changelog-mode.ts";
+import { joinTerms } from "../../plan/join-terms.ts";
 import type { Rank } from "../../plan/logical/relational.ts";
+import { isSubset } from "../../plan/metadata/keys.ts";
 import type { TopN } from "../../plan/physical/relational.ts";
+import type { RelNode } from "../../plan/rel-node.ts";
 import { clockOf } from "../../plan/time/time-attributes.ts";
 import { partitionedBy, SINGLE } from "../../plan/traits.ts";
 import { implementation, type Implementations } from "../volcano/implementation.ts";
 import { joinedTraits, shuffledSides, splitCondition } from "./joins.ts";
 
-const groupAggregate = implementation("Aggregate", (rel, { settings }) => [
-  {
-    rel: { ...rel, kind: "GroupAggregate", miniBatch: settings.miniBatch },
-    requires: [partitionedBy(rel.groupKeys)],
-    delivers: partitionedBy(rel.groupKeys.map((_, index) => index)),
-  },
-]);
+/** A join on some of the keys has brought each group's rows together already. */
+const groupAggregate = implementation("Aggregate", (rel, { settings }) => {
+  const { input, groupKeys } = rel;
+  const parts = joinKeysIn(input).filter((keys) => keys.length < groupKeys.length && isSubset(keys, groupKeys));
+  return [groupKeys, ...parts].map((spreadKeys) => ({
+    rel: { ...rel, kind: "GroupAggregate", spreadKeys, miniBatch: settings.miniBatch },
+    requires: [partitionedBy(spreadKeys)],
+    delivers: partitionedBy(spreadKeys.map((key) => groupKeys.indexOf(key))),
+  }));
+});
+
+/** The fields that hold each side's keys, if the rows come from a join. */
+function joinKeysIn(rel: RelNode): number[][] {
+  if (rel.kind === "Calc") {
+    const sources = rel.expressions.map((rex) => (rex.kind === "InputRef" ? rex.index : undefined));
+    return joinKeysIn(rel.input).map((keys) => keys.map((key) => sources.indexOf(key)));
+  }
+  const keys = rel.kind === "Join" ? joinTerms(rel).keys : [];
+  if (rel.kind !== "Join" || keys.length === 0) return [];
+  return [keys.map(({ left }) => left), keys.map(({ right }) => right + rel.left.fields.length)];
+}
 
 /** The upsert keys depend on the plans of the inputs, and are filled in with the changelog modes. */
 const streamJoin = implementation("Join", (rel, { required }) => {
@@ -87,7 +104,7 @@ const changelogNormalize = implementation("ChangelogNormalize", (rel) => [
   { rel, requires: [partitionedBy(rel.keys)], delivers: partitionedBy(rel.keys) },
 ]);
 
-/** State is spread by its whole key, so that it can be spread anew: each node has just one distribution to ask for. */
+/** State is spread by its key, or by a part that the node records, so that it can be spread anew. */
 export const STREAM_IMPLEMENTATIONS: Implementations = {
   groupAggregate,
   streamJoin,

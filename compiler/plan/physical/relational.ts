@@ -90,6 +90,8 @@ export interface GlobalTerms extends AggregateTerms {
 /** Emits each group's new result as it changes. */
 export interface GroupAggregate extends SingleRel, GlobalTerms {
   readonly kind: "GroupAggregate";
+  /** The keys by which its input is spread over threads: all of them, or some. */
+  readonly spreadKeys: readonly number[];
   readonly miniBatch: MiniBatch | undefined;
 }
 
