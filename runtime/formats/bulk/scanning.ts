@@ -22,6 +22,9 @@ export const NINE = 0x39;
 const VECTOR_BYTES = 16;
 const CACHE_LINE_BYTES = 4 * VECTOR_BYTES;
 
+/** For instructions that a kernel has once for each key. Compiling takes time in proportion to locals times blocks. */
+const word = /* @__PURE__ */ new Local("i64");
+
 export function isAt(position: Instruction, byte: number): Instruction {
   return i32.eq(i32.load8_u(position), byte);
 }
@@ -89,25 +92,20 @@ export function markStops(start: Local, end: Local, stops: Stops): Instruction {
  * long as `skipTo` to find it.
  */
 export function skipToMark(position: Local): Instruction {
-  const marks = new Local("i64");
   const fewestLoaded = 64 - 7;
   return [
     loop((again) => [
-      marks.set(i64.shr_u(i64.load(i32.shr_u(position, 3), MARKS), i64.extend_i32_u(i32.and(position, 7)))),
-      when(i64.eqz(marks), [position.increase(fewestLoaded), branch(again)]),
+      word.set(i64.shr_u(i64.load(i32.shr_u(position, 3), MARKS), i64.extend_i32_u(i32.and(position, 7)))),
+      when(i64.eqz(word), [position.increase(fewestLoaded), branch(again)]),
     ]),
-    position.increase(i32.wrap_i64(i64.ctz(marks))),
+    position.increase(i32.wrap_i64(i64.ctz(word))),
   ];
 }
 
 /** How many of the next eight bytes are digits before one is not. */
 export function digitCount(position: Local): Instruction {
-  const values = new Local("i64");
-  const aboveNine = i64.and(i64.or(values, i64.add(values, 0x0606060606060606n)), ~0x0f0f0f0f0f0f0f0fn);
-  return [
-    values.set(i64.xor(i64.load(position), 0x3030303030303030n)),
-    i32.wrap_i64(i64.shr_u(i64.ctz(aboveNine), 3n)),
-  ];
+  const aboveNine = i64.and(i64.or(word, i64.add(word, 0x0606060606060606n)), ~0x0f0f0f0f0f0f0f0fn);
+  return [word.set(i64.xor(i64.load(position), 0x3030303030303030n)), i32.wrap_i64(i64.shr_u(i64.ctz(aboveNine), 3n))];
 }
 
 /** The value of one to eight digits. Three multiplications join them into pairs, fours and the whole, with no branch. */

@@ -61,12 +61,12 @@ function kernelPlan({ order, keys, slotCount }: JsonObject): KernelPlan {
 function scanObject(line: Line, steps: readonly KnownStep[], wanted: readonly number[]): Instruction {
   const { position, record, giveUp } = line;
   const passStart = new Local();
-  const otherValue = otherValueRoutine();
+  const scanValue = valueScanner(line);
   const opens = ({ spelling }: KnownStep): boolean => spelling.startsWith("{");
   const take = ({ spelling, slot }: KnownStep, closed: Label, then: Instruction = []): Instruction =>
     block((absent) => [
       expect(position, spelling, absent),
-      slot === CLOSE ? branch(closed) : [scanValue(line, slot, wanted.includes(slot), otherValue), then],
+      slot === CLOSE ? branch(closed) : [scanValue(slot, wanted.includes(slot)), then],
     ]);
   return block((closed) => [
     wanted.map((slot) => i32.store(record, slotOffset(slot), ABSENT)),
@@ -81,34 +81,35 @@ function scanObject(line: Line, steps: readonly KnownStep[], wanted: readonly nu
 }
 
 /** Whatever follows the value is for the next step to match, so `1e5` and `nullable` are given up on there. */
-function scanValue(line: Line, slot: number, isWanted: boolean, otherValue: Routine): Instruction {
+function valueScanner(line: Line): (slot: number, isWanted: boolean) => Instruction {
   const { position, record, giveUp } = line;
   const [start, count, end] = [new Local(), new Local(), new Local()];
-  const noted = (kind: Instruction): Instruction => (isWanted ? note(line, slot, kind, start) : []);
-  return block((scanned) => [
-    when(isAt(position, QUOTE), [
-      position.increase(1),
-      start.set(position),
-      skipToMark(position),
-      noted(PLAIN),
-      expect(position, '"', giveUp),
-      branch(scanned),
-    ]),
-    block((other) => [
-      start.set(position),
-      count.set(digitCount(start)),
-      branchIf(other, i32.eqz(count)),
-      branchIf(other, isAt(start, ZERO)),
-      // A point or a ninth digit. No step starts with a byte between them.
-      branchIf(other, i32.lt_u(i32.sub(i32.load8_u(i32.add(start, count)), POINT), NINE + 1 - POINT)),
-      position.increase(count),
-      noted(digitsValue(start, count)),
-      branch(scanned),
-    ]),
-    end.set(call(otherValue, position, i32.add(record, slotOffset(slot) - slotOffset(0)))),
-    branchIf(giveUp, i32.eqz(end)),
-    position.set(end),
-  ]);
+  const otherValue = otherValueRoutine();
+  return (slot, isWanted) =>
+    block((scanned) => [
+      when(isAt(position, QUOTE), [
+        position.increase(1),
+        start.set(position),
+        skipToMark(position),
+        isWanted ? note(line, slot, PLAIN, start) : [],
+        expect(position, '"', giveUp),
+        branch(scanned),
+      ]),
+      block((other) => [
+        start.set(position),
+        count.set(digitCount(start)),
+        branchIf(other, i32.eqz(count)),
+        branchIf(other, isAt(start, ZERO)),
+        // A point or a ninth digit. No step starts with a byte between them.
+        branchIf(other, i32.lt_u(i32.sub(i32.load8_u(i32.add(start, count)), POINT), NINE + 1 - POINT)),
+        position.increase(count),
+        isWanted ? note(line, slot, digitsValue(start, count), start) : [],
+        branch(scanned),
+      ]),
+      end.set(call(otherValue, position, i32.add(record, slotOffset(slot) - slotOffset(0)))),
+      branchIf(giveUp, i32.eqz(end)),
+      position.set(end),
+    ]);
 }
 
 /** Notes a word or any number in the first slot of a record. Returns the position after it, or zero. */
