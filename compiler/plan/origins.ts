@@ -1,5 +1,5 @@
 // What analysis expanded into a node, so that the node can be written back in the words that it came from.
-// A note is on the object itself, so a rewritten node has none and no note is ever stale.
+// A note is on the object itself, so a rewritten node has none.
 import type { RelNode } from "./rel-node.ts";
 import type { RexNode } from "./rex-node.ts";
 
@@ -7,6 +7,8 @@ export type Origin =
   | { readonly kind: "Shorthand"; readonly operator: string; readonly operands: readonly RexNode[] }
   | { readonly kind: "Grouping"; readonly keys: readonly number[] }
   | QuantifiedTest
+  /** On the subquery of such a test, which its expansion reads several times. */
+  | { readonly kind: "TestedRows" }
   /** On the right side of the further anti joins that a NOT IN needs for its NULLs. */
   | { readonly kind: "RestOfTest" };
 

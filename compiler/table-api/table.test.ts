@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { explainSql } from "../../fixtures/support/run-sql.ts";
 import {
   $,
   call,
   callSql,
+  compile,
   ifThenElse,
   lit,
   Over,
@@ -16,13 +18,13 @@ import {
   ValidationError,
 } from "../index.ts";
 
-function tables(mode = "streaming", onWarning = () => {}) {
+function tables(mode = "streaming", onWarning = () => {}, options = "") {
   const env = TableEnvironment.create({ mode, onWarning });
   env.executeSql(`
     CREATE TABLE orders (buyer BIGINT, product STRING, amount INT, ts TIMESTAMP(3), tags ARRAY<STRING>, place ROW<city STRING>,
-      WATERMARK FOR ts AS ts - INTERVAL '1' SECOND);
-    CREATE TABLE users (id BIGINT, name STRING);
-    CREATE TABLE guests (id BIGINT, name STRING);
+      WATERMARK FOR ts AS ts - INTERVAL '1' SECOND) ${options};
+    CREATE TABLE users (id BIGINT, name STRING) ${options};
+    CREATE TABLE guests (id BIGINT, name STRING) ${options};
     CREATE TABLE sink (id BIGINT, name STRING);
     CREATE TABLE other_sink (id BIGINT, name STRING)`);
   return { env, orders: env.from("orders"), users: env.from("users"), guests: env.from("guests") };
@@ -219,6 +221,17 @@ describe.each([
     expect(optimized(build(given).explain("CHANGELOG_MODE"))).toBe(
       optimized(given.env.explainSql(sql, "CHANGELOG_MODE")),
     );
+  });
+
+  // Flink lacks the first two in batch, and the third is written as a ranking.
+  const portable = twins.filter(
+    ([title]) => mode === "streaming" || !["Session", "Over time", "offset"].includes(title),
+  );
+  test.each(portable)("%s, written back for Flink", async (_, build) => {
+    const table = build(tables(mode, undefined, "WITH ('connector' = 'datagen', 'number-of-rows' = '1')"));
+    const { code, diagnostics } = await compile(table, { target: "flink" });
+    expect(diagnostics).toEqual([]);
+    expect(optimized(explainSql(code))).toBe(optimized(table.explain()));
   });
 
   test("a statement set", () => {

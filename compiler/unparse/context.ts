@@ -10,6 +10,10 @@ export interface Context {
   readonly appends: boolean;
   /** The rows that enclosing queries lend, by the id of their correlation. */
   readonly outer: ReadonlyMap<number, readonly Sql[]>;
+  /** The nodes that go into the WITH clause. */
+  readonly shared: ReadonlySet<RelNode>;
+  /** Set within a plan whose subqueries have become joins. What is noted of their tests no longer holds there. */
+  readonly decorrelated?: true;
   /** A plan as a query of its own. */
   readonly query: (rel: RelNode, context: Context) => Select;
   /** A plan as the input of another node: like `query`, except that what the user named stays whole. */

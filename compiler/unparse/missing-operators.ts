@@ -105,7 +105,6 @@ function amongOperators(rel: RelNode): string | undefined {
     case "TopN":
     case "WindowRank":
       if (rel.rankFunction !== "ROW_NUMBER") return `a streaming Top-N by ${rel.rankFunction}`;
-      if (rel.last === Infinity) return "a streaming Top-N with no last rank";
       return rel.kind === "WindowRank" && rel.bounds.clock === "processing"
         ? "a window Top-N in processing time"
         : undefined;

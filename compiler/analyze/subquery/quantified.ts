@@ -72,7 +72,7 @@ function testOf(
 }
 
 function analyzeMembership({ query, span }: SqlQuantified, values: readonly RexNode[], scope: Scope): Membership {
-  const rows = analyzeSubquery(query, scope);
+  const rows = withOrigin(analyzeSubquery(query, scope), { kind: "TestedRows" });
   if (rows.fields.length !== values.length) throw subqueryWidth(query.span, values.length, rows.fields.length);
   return { rows, values: values.map((value) => correlated(value, scope.context.depth)), span };
 }

@@ -1,13 +1,15 @@
 // A script declares just the tables that its jobs use, each as it stood then. So LIKE, ALTER, DROP and catalogs all go.
 import { hasVariables } from "../../../runtime/connectors/variables.ts";
+import type { JobOperation } from "../../analyze/operation.ts";
 import { declarationOf, type CatalogTable } from "../../catalog/objects.ts";
 import type { Settings } from "../../catalog/settings.ts";
-import { parentsFirst } from "../../plan/dag.ts";
 import { mapIndependently } from "../../diagnostics/error-list.ts";
+import type { Span } from "../../diagnostics/span.ts";
+import { parentsFirst } from "../../plan/dag.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
 import type { StoredTable, TableOption } from "../../plan/table.ts";
 import type { Context } from "../context.ts";
-import { contextFor, givenName } from "../relations/query.ts";
+import { contextFor } from "../relations/query.ts";
 import type { Declaration } from "../statement.ts";
 import { printQuery } from "../text/print.ts";
 import { nameText, optionText, takeName } from "../text/quoting.ts";
@@ -15,7 +17,6 @@ import { columnNames, type Table } from "../text/select.ts";
 import { createTable, tableHeading } from "./create-table.ts";
 import { flinkOptions, isOurOption, withOurDefaults } from "./table-options.ts";
 import { tableRead } from "./table-read.ts";
-import type { JobOperation } from "../../analyze/operation.ts";
 
 interface DeclaredTable {
   readonly name: string;
@@ -86,9 +87,9 @@ export class Declarations {
     if (!known) this.#added.push(() => statementOf(declared));
   }
 
-  #declareView(rel: RelNode, mode: Settings["mode"], span: JobOperation["span"]): void {
+  #declareView(rel: RelNode, mode: Settings["mode"], span: Span): void {
     if (this.#views.has(rel)) return;
-    const name = takeName(givenName(rel) ?? "versions", this.names);
+    const name = takeName(rel.label ?? "versions", this.names);
     const columns = columnNames(rel.fields.map((field) => field.name));
     const context = this.contextFor(rel, mode);
     const query = printQuery({ ...context.query(rel, context), names: columns }, this.names);

@@ -1,6 +1,8 @@
 import { at } from "../../../runtime/types/at.ts";
 import { notOnFlink } from "../../diagnostics/catalogue/flink-target.ts";
 import type { AggregateCall } from "../../plan/aggregate-call.ts";
+import type { RexNode } from "../../plan/rex-node.ts";
+import { isCall } from "../../plan/rex.ts";
 import { bareName, isBinary, isConstructed } from "../../types/families.ts";
 import type { Context } from "../context.ts";
 import { call, list, sql, type Sql } from "../text/sql.ts";
@@ -36,10 +38,7 @@ export function aggregateCall(given: AggregateCall, row: readonly Sql[], placing
   const name = isExact ? "COUNT" : (RENAMED.get(given.name) ?? given.name);
   const distinct = isExact || given.distinct;
   const filter = given.filter && expression(given.filter, row, context);
-  // Only the first operand's type decides the result's.
-  const written = given.operands.map((rex, index) =>
-    index > 0 && /^(?:LISTAGG|PERCENTILE)$/.test(name) ? uncast(rex) : rex,
-  );
+  const written = given.operands.map((rex, index) => (index > 0 ? parameter(name, rex) : rex));
   let operands = written.map((rex) => expression(rex, row, context));
   if (name === "COUNT" && operands.length > 1) operands = [allPresent(operands)];
   if (filter && !placing.filters) {
@@ -53,6 +52,12 @@ export function aggregateCall(given: AggregateCall, row: readonly Sql[], placing
     : sql`${name}(${distinct ? "DISTINCT " : ""}${inside}${nulls})`;
   const whole = sql`${plain}${filter && placing.filters ? sql` FILTER (WHERE ${filter})` : ""}${placing.over ?? ""}`;
   return given.name === "$SUM0" ? call("COALESCE", [whole, literal({ value: 0, type: given.type })]) : whole;
+}
+
+/** Flink wants a separator or a percentage as a literal, and takes a cast of one for an expression. */
+function parameter(name: string, rex: RexNode): RexNode {
+  if (name !== "LISTAGG" && name !== "PERCENTILE") return rex;
+  return rex.type.kind === "ARRAY" && isCall(rex, "CAST") ? at(rex.operands, 0) : uncast(rex);
 }
 
 /** Flink counts one value, so several become one that is NULL if any is. */

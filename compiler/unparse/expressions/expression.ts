@@ -75,8 +75,10 @@ function asRange(lower: RexNode | undefined, upper: RexNode | undefined): RexNod
 }
 
 function asOriginally(origin: Origin, rex: RexCall, row: readonly Sql[], context: Context): Sql | undefined {
-  if (origin.kind === "QuantifiedTest")
-    return isHardForFlink(origin.rows, origin.correlation) ? undefined : quantified(origin, row, context);
+  if (origin.kind === "QuantifiedTest") {
+    const isJoined = context.decorrelated || isHardForFlink(origin.rows, origin.correlation);
+    return isJoined ? undefined : quantified(origin, row, context);
+  }
   if (origin.kind === "Grouping") {
     const keys = origin.keys.map((key) => at(row, key));
     return keys.every((key) => holds(key, "key")) ? having("aggregate", call("GROUPING", keys)) : undefined;

@@ -1,7 +1,4 @@
 // From a logical plan, as analysis leaves it, to a SELECT.
-import type { Settings } from "../../catalog/settings.ts";
-import { isCorrelated } from "../../plan/correlation.ts";
-import { consumersOf } from "../../plan/dag.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
 import type { Context } from "../context.ts";
 import { tableRead } from "../declarations/table-read.ts";
@@ -11,34 +8,24 @@ import { join, temporalJoin, unnest } from "./joins.ts";
 import { match } from "./match.ts";
 import { over } from "./over.ts";
 import { expandAsUnion, offsetAsRank, rankAsOver } from "./rewrites.ts";
+import { sharedNodes } from "./sharing.ts";
 import { filter, project, setOperation, sort, union, values } from "./simple.ts";
 import { correlate, filteringJoin } from "./subqueries.ts";
 import { windowTable } from "./window-function.ts";
 
-export interface Surroundings extends Pick<Context, "appends" | "declared"> {
-  readonly mode: Settings["mode"];
-}
-
-/** The context for one statement. What has a name and is read twice goes into its WITH clause. */
-export function contextFor(root: RelNode, surroundings: Surroundings): Context {
-  const consumers = consumersOf([root]);
+/** The context for one statement. */
+export function contextFor(root: RelNode, surroundings: Pick<Context, "mode" | "appends" | "declared">): Context {
   const common = new Map<RelNode, NamedSource>();
   const input = (rel: RelNode, context: Context): Select => {
-    if (rel.label === undefined || tableRead(rel)) return query(rel, context);
-    const name = givenName(rel);
-    if ((consumers.get(rel)?.length ?? 0) < 2 || isCorrelated(rel))
-      return name === undefined ? query(rel, context) : nested(query(rel, context), name);
-    const source = common.get(rel) ?? { kind: "Common", name: name ?? "shared", select: query(rel, context) };
+    const { label } = rel;
+    if (tableRead(rel)) return query(rel, context);
+    if (!context.shared.has(rel)) return label === undefined ? query(rel, context) : nested(query(rel, context), label);
+    const source = common.get(rel) ?? { kind: "Common", name: label ?? "shared", select: query(rel, context) };
     common.set(rel, source);
     const names = namesOf(rel);
     return { ...selectAll({ source, alias: source.name, columns: columnNames(names) }), names };
   };
-  return { ...surroundings, outer: new Map(), query, input };
-}
-
-/** A table program numbers the tables that it has not named. */
-export function givenName({ label }: RelNode): string | undefined {
-  return label === undefined || /^\d+$/.test(label) ? undefined : label;
+  return { ...surroundings, outer: new Map(), shared: new Set(sharedNodes(root)), query, input };
 }
 
 function query(rel: RelNode, context: Context): Select {

@@ -16,11 +16,12 @@ import { derivedTable, isLimited, isRowByRow, type Select } from "../text/select
 import { having, LEVEL, loose, sql, subquery, type Sql } from "../text/sql.ts";
 import { joinable, withJoin } from "./joins.ts";
 import { columnsRead, isColumn, nestedUnless } from "./merging.ts";
+import { sharedNodes } from "./sharing.ts";
 import { filtered } from "./simple.ts";
 
 export function correlate(rel: Correlate, context: Context): Select {
   const { right, joinType, correlation } = rel;
-  if (isHardForFlink(right, correlation)) return context.query(decorrelate(rel), context);
+  if (isHardForFlink(right, correlation)) return asJoins(decorrelate(rel), context);
   const rows = context.input(rel.left, context);
   const origin = originOf(right);
   if (origin?.kind === "RestOfTest") return rows;
@@ -41,6 +42,11 @@ export function correlate(rel: Correlate, context: Context): Select {
   const select = context.query(right, lending(left.columns, correlation, context));
   const table = derivedTable(select, right.label, readsCorrelation(right, correlation));
   return withJoin(left, { type: joinType, table, on: [] });
+}
+
+function asJoins(joins: RelNode, context: Context): Select {
+  const shared = new Set([...context.shared, ...sharedNodes(joins)]);
+  return context.query(joins, { ...context, shared, decorrelated: true });
 }
 
 /** A semi or anti join, which decorrelating leaves. */

@@ -108,9 +108,7 @@ class Printer {
     const { from, joins, groupBy } = select;
     const place = this.#enter(select, around);
     const shown = shownColumns(select, wanted);
-    const items = shown.map((index, position) =>
-      this.#item(at(select.columns, index), index, position, wanted, select, place),
-    );
+    const items = this.#items(select, shown, wanted, place);
     const saysItIsGrouped = shown.some((index) => holds(at(select.columns, index), "aggregate"));
     const keys = groupBy?.length === 0 && !saysItIsGrouped ? ["()"] : this.#texts(groupBy ?? [], deeper(place));
     const later = [
@@ -142,13 +140,18 @@ class Printer {
     return { indent, visible: taken, sole: joins.length === 0 ? from : undefined };
   }
 
-  #item(piece: Sql, index: number, position: number, wanted: Wanted, select: Select, place: Place): string {
-    const [text, name, ref] = [this.text(piece, deeper(place)), at(wanted.names, index), asColumn(piece)];
-    if (!wanted.named && select.orderBy.length === 0) return text;
-    const isImplied = ref
-      ? at(ref.table.columns, ref.index) === name
-      : name === `EXPR$${position}` && !(piece.level === LEVEL.atom && text.endsWith("`"));
-    return isImplied && (ref || select.orderBy.length === 0) ? text : `${text} AS ${nameText(name)}`;
+  /** ORDER BY goes by the columns' names, so with it they are all given. */
+  #items({ columns, orderBy }: Select, shown: readonly number[], { names, named }: Wanted, place: Place): string[] {
+    const isOrdered = orderBy.length > 0;
+    return shown.map((index, position) => {
+      const [piece, name] = [at(columns, index), at(names, index)];
+      const [text, ref] = [this.text(piece, deeper(place)), asColumn(piece)];
+      const isField = piece.level === LEVEL.atom && text.endsWith("`");
+      const isImplied = ref
+        ? at(ref.table.columns, ref.index) === name
+        : name === `EXPR$${position}` && !isField && !isOrdered;
+      return isImplied || !(named || isOrdered) ? text : `${text} AS ${nameText(name)}`;
+    });
   }
 
   /** A bare name here means a column of the result, so any other is qualified. */
