@@ -19,7 +19,7 @@ export async function withFile<Result>(path: string, use: (file: InputFile) => P
   try {
     return await use(await decompressed(file));
   } finally {
-    await file.close();
+    file.close();
   }
 }
 

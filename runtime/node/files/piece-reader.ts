@@ -25,6 +25,8 @@ interface Prefix extends EarlierParts {
   noteBy(offset: number, topic: string): string | undefined;
 }
 
+const RECORDS_TRIED = 10;
+
 /** Opens the pieces of one table. */
 export class PieceReader<Row> {
   readonly #files: TableFiles<Row>;
@@ -61,10 +63,14 @@ export class PieceReader<Row> {
     return cursor;
   }
 
+  /** It also tries the first records, so that a table with the wrong options fails at the line where one reader would. */
   async cutFrom({ file, bookmark }: Piece): Promise<number | undefined> {
     const input = new DiskFile(file);
     if ((await decompressed(input)).random === undefined) return undefined;
-    return (await this.#scout(file, new Map(bookmark?.notes), bookmark)).cutFrom;
+    const reader = await this.#scout(file, { lenient: false, notes: new Map(bookmark?.notes), from: bookmark });
+    const { cutFrom } = reader;
+    for (let tried = 0; cutFrom !== undefined && tried < RECORDS_TRIED && reader.next(); tried++);
+    return cutFrom;
   }
 
   async #prefixOf({ file, start }: Piece): Promise<Prefix> {
@@ -72,7 +78,7 @@ export class PieceReader<Row> {
     this.#last = undefined;
     if (last?.piece.file.path === file.path && last.piece.end <= start) return last.prefix;
     const notes: FileNotes = new Map();
-    const scout = await this.#scout(file, notes, undefined);
+    const scout = await this.#scout(file, { lenient: true, notes });
     return {
       recordStart: 0,
       search: new DiskSearch(file),
@@ -84,8 +90,11 @@ export class PieceReader<Row> {
   }
 
   /** A reader whose rows and complaints go nowhere. */
-  async #scout(file: ListedFile, notes: FileNotes, from: Bookmark | undefined): Promise<FileReader> {
-    const opening = { next: () => undefined, report: this.#report.unheard({ lenient: true }), notes, from };
+  async #scout(
+    file: ListedFile,
+    how: Pick<Opening<Row>, "notes" | "from"> & { lenient: boolean },
+  ): Promise<FileReader> {
+    const opening = { ...how, next: () => undefined, report: this.#report.unheard(how) };
     const reader = await this.#decode(file, new DiskFile(file), opening);
     await reader.refill();
     return reader;

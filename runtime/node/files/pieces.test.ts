@@ -165,6 +165,14 @@ describe("cutting", () => {
     for (const plan of [[[3]], [[3, 40], [1]]]) await expect(read(table, plan)).rejects.toThrow(/^f:91: /);
   });
 
+  test("names the first record when none can be read, before any copy starts", async () => {
+    const table = { table: "t", anyOrder: true, ...tableOf(json, '{"n":"x"}\n'.repeat(100)) };
+    const opening = new Copies(2, folder, new Map()).contexts.map((context) =>
+      fileSource(() => {}, context, table).open(() => {}),
+    );
+    await expect(Promise.all(opening)).rejects.toThrow(/^f:1: /);
+  });
+
   test("says each guess once, whichever copies make it", async () => {
     const content = `a,b\n${numbered(50, (n) => `${n},${n < 25 ? "true" : "yes"}`)}`;
     const table = tableOf(generateCodec({ a: sql.INT, b: sql.BOOLEAN }, { format: "csv" }), content);
