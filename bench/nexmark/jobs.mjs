@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { generate } from "./generate.mjs";
 
 export const SQLC = fileURLToPath(new URL("../../dist/bin/sqlc.js", import.meta.url));
-const MINI_BATCH = `SET 'table.exec.mini-batch.enabled' = 'true';
+export const MINI_BATCH = `SET 'table.exec.mini-batch.enabled' = 'true';
 SET 'table.exec.mini-batch.allow-latency' = '2 s';
 SET 'table.exec.mini-batch.size' = '50000';\n`;
 const REPORT_USAGE = `data:text/javascript,import {writeSync} from "node:fs"; import {isMainThread} from "node:worker_threads";

@@ -1,6 +1,6 @@
 import { typeName } from "../../runtime/types/type-name.ts";
 import { detachedQuery, savepointOfSeveralJobs, undeliverableColumn } from "../diagnostics/catalogue/gateway.ts";
-import { nodesOf } from "../plan/rel-node.ts";
+import { parentsFirst } from "../plan/dag.ts";
 import type { FlinkStatement } from "../unparse/statement.ts";
 import { isDeliverable } from "./result-rows.ts";
 import type { Configuration } from "./session.ts";
@@ -19,7 +19,7 @@ export function isExplain(statement: JobStatement): boolean {
 }
 
 export function isEndless(statement: JobStatement): boolean {
-  const scans = isExplain(statement) ? [] : nodesOf(statement.job.roots).filter((rel) => rel.kind === "TableScan");
+  const scans = isExplain(statement) ? [] : parentsFirst(statement.job.roots).filter((rel) => rel.kind === "TableScan");
   return scans.some(({ abilities }) => !abilities.bounded);
 }
 

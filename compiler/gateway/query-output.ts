@@ -33,13 +33,20 @@ export async function openOutput(
   return {
     async write(page) {
       for (const { kind, fields } of page) {
-        if (kind !== INSERT && !updating) throw new JobError("Flink updated a result that its plan only adds to");
+        if (kind !== INSERT && !updating) throw unannouncedUpdate();
         if (!writer.write(read(prose ? fields.map(hidden) : fields), kind)) await writer.drain();
       }
       await writer.drain();
     },
     end: () => writer.end(),
   };
+}
+
+/** Flink plans some Top-1 queries as insert-only, and then never retracts the rows that they replace. */
+function unannouncedUpdate(): JobError {
+  return new JobError("Flink updated a result that its plan only adds to, so the rows so far may be out of date", {
+    hint: "if the query has a Top-1, turn 'table.exec.mini-batch.enabled' on",
+  });
 }
 
 /** The root of a plan comes first. */

@@ -56,10 +56,3 @@ export function mapInputs<Rel extends RelNode>(rel: Rel, rewrite: (input: RelNod
   if ("input" in rel) return { ...rel, input: inputs[0] };
   return "left" in rel ? { ...rel, left: inputs[0], right: inputs[1] } : { ...rel, inputs };
 }
-
-/** Every node of some plans, once each. */
-export function nodesOf(roots: readonly RelNode[]): RelNode[] {
-  const found = new Set(roots);
-  for (const rel of found) for (const input of inputsOf(rel)) found.add(input);
-  return [...found];
-}

@@ -13,7 +13,8 @@ import { isHostTable } from "../../connectors/host-table.ts";
 import { savepointWithoutFolder, unboundTable, wrongArgument } from "../../diagnostics/catalogue/table-api.ts";
 import { optimize } from "../../optimize/optimize.ts";
 import { INSERT_ONLY, isUpdating } from "../../plan/changelog-mode.ts";
-import { inputsOf, nodesOf, type RelNode } from "../../plan/rel-node.ts";
+import { parentsFirst } from "../../plan/dag.ts";
+import { inputsOf, type RelNode } from "../../plan/rel-node.ts";
 import { compileOperations } from "../../script/compile-script.ts";
 import { explainJob } from "../../script/explain-job.ts";
 import { loadPipeline } from "../../script/load-pipeline.ts";
@@ -44,7 +45,7 @@ export class PreparedJob {
     const jobs = operations.filter((operation) => operation.kind === "Job");
     const last = at(operations, operations.length - 1);
     this.#program = program;
-    for (const rel of nodesOf(jobs.flatMap(({ roots }) => roots))) this.#bind(rel);
+    for (const rel of parentsFirst(jobs.flatMap(({ roots }) => roots))) this.#bind(rel);
     const [{ gateway }, { warn }] = [program.options, program.session];
     this.#compiled =
       gateway === undefined
@@ -94,7 +95,7 @@ export class PreparedJob {
       columns: at(roots, 0).fields,
       timeZone: settings.timeZone,
       updating: isUpdating(changes),
-      bounded: nodesOf(roots).every(ends),
+      bounded: parentsFirst(roots).every(ends),
     };
   }
 
