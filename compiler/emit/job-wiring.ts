@@ -17,6 +17,7 @@ import { ignoresEventTime } from "../graph/event-time.ts";
 import type { ExecEdge, ExecGraph, ExecNode } from "../graph/exec-node.ts";
 import { placeOnThreads, type Placement } from "../graph/placement.ts";
 import { remembersResults } from "../graph/state.ts";
+import { watermarkGrain } from "../graph/watermark-grain.ts";
 import { isUpdating } from "../plan/changelog-mode.ts";
 import type { Calc, Collect, Sink, TableScan, Union, Values } from "../plan/logical/common.ts";
 import type { RelNode } from "../plan/rel-node.ts";
@@ -44,6 +45,7 @@ class JobWiring {
   readonly #settings: Settings;
   readonly #placement: Placement;
   readonly #ignoresEventTime: boolean;
+  readonly #watermarkGrain: number | undefined;
   readonly #expressions: Expressions;
   readonly #connectors: ConnectorEnvironment;
   /** The variable of each stream that has several consumers, and its statements, which `wireSink` writes once. */
@@ -56,6 +58,7 @@ class JobWiring {
     this.#expressions = expressionsFor(settings);
     this.#placement = placeOnThreads(graph, (rel) => isDivisible(rel, settings));
     this.#ignoresEventTime = ignoresEventTime(graph, settings.stateTtlMillis);
+    this.#watermarkGrain = watermarkGrain(graph);
     const hasWatermarks = !this.#ignoresEventTime && graph.nodes.some(({ rel }) => rel.kind === "WatermarkAssigner");
     this.#connectors = { settings, condition: this.#expressions.condition, inOrder: hasWatermarks };
   }
@@ -136,7 +139,8 @@ class JobWiring {
   #step(rel: StatelessRel, { inputs, subject }: ExecNode): Wired {
     const { statements, flow } = this.#input(at(inputs, 0));
     const isIdle = rel.kind === "WatermarkAssigner" && this.#ignoresEventTime;
-    return { statements, flow: withStep(flow, isIdle ? eventTimeCheck(rel) : stepOf(rel, this.#expressions), subject) };
+    const step = isIdle ? eventTimeCheck(rel) : stepOf(rel, this.#expressions, this.#watermarkGrain);
+    return { statements, flow: withStep(flow, step, subject) };
   }
 
   /** A Calc that remembers its results, or waits for them, is an operator of its own. */

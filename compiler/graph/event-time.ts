@@ -1,5 +1,6 @@
 import { takesAnyOrder } from "../functions/aggregates/resolve.ts";
 import { INSERT_ONLY, isUpdating } from "../plan/changelog-mode.ts";
+import type { RexNode } from "../plan/rex-node.ts";
 import { contains, isCall } from "../plan/rex.ts";
 import type { ExecGraph, ExecNode } from "./exec-node.ts";
 import { inputTtls } from "./expiry.ts";
@@ -18,22 +19,27 @@ export function readsSmallestFirst(graph: ExecGraph, defaultTtl: number | undefi
 }
 
 /** The order shows in the changes of an operator that updates, unless the user has let mini-batches fold them. */
-function ignoresOrder({ rel }: ExecNode): boolean {
+export function ignoresOrder({ rel }: ExecNode): boolean {
   switch (rel.kind) {
     case "Values":
     case "Union":
     case "WatermarkAssigner":
+    case "WindowAssigner":
     case "LocalAggregate":
+    case "LocalWindowAggregate":
+    case "PeakFilter":
     case "Collect":
       return true;
     case "TableScan":
       return rel.abilities.bounded && !isUpdating(rel.abilities.changes);
     case "Calc":
-      return ![rel.condition, ...rel.expressions].some((rex) =>
-        contains(rex, (part) => isCall(part, "CURRENT_WATERMARK")),
-      );
+      return ![rel.condition, ...rel.expressions].some(readsWatermark);
     case "StreamJoin":
-      return rel.joinType === "inner" && !contains(rel.residual, (part) => isCall(part, "CURRENT_WATERMARK"));
+      return rel.joinType === "inner" && !readsWatermark(rel.residual);
+    case "LookupJoin":
+      return ![rel.residual, ...rel.expressions].some(readsWatermark);
+    case "GroupWindowAggregate":
+      return rel.time === "processing" && rel.calls.every(takesAnyOrder);
     case "GroupAggregate":
       return rel.miniBatch !== undefined && rel.calls.every(takesAnyOrder);
     case "TopN":
@@ -46,4 +52,8 @@ function ignoresOrder({ rel }: ExecNode): boolean {
     default:
       return false;
   }
+}
+
+export function readsWatermark(rex: RexNode): boolean {
+  return contains(rex, (part) => isCall(part, "CURRENT_WATERMARK"));
 }

@@ -1,3 +1,4 @@
+export { coarseWatermark } from "./coarse-watermark.ts";
 export { IntervalJoin } from "./joins/interval-join.ts";
 export { lateRows, missingTime } from "./late-rows.ts";
 export { foldedGroups, foldsLocally, LocalWindows } from "./windows/local-windows.ts";

@@ -12,15 +12,20 @@ export interface WatermarkSpec {
   readonly watermarkType: DataType;
   /** Whether a deletion may come with only its key, and so with no time. */
   readonly keyOnlyDeletes: boolean;
+  /** Set if it need only rise in steps of so many milliseconds. */
+  readonly grain: number | undefined;
 }
 
 /** The job passes a raised watermark on only after the row, so a row is never late by its own watermark. */
-export function assignWatermark({ rowtime, watermark, watermarkType, keyOnlyDeletes }: WatermarkSpec): Step["write"] {
+export function assignWatermark(spec: WatermarkSpec): Step["write"] {
+  const { rowtime, watermark, watermarkType, keyOnlyDeletes, grain } = spec;
+  const rounded = (millis: Code): Code =>
+    grain === undefined ? millis : code`${runtime("coarseWatermark")}(${millis}, ${grain})`;
   return (inputs, then) => {
     const time = at(inputs, rowtime.index);
     const present = inputs.with(rowtime.index, { ...time, type: { ...time.type, nullable: false } });
     const { setup, value } = watermark(present);
-    const raise = (units: Code): Code => block`${CONTEXT}.raiseWatermark(${inMillis(units, watermarkType)});`;
+    const raise = (units: Code): Code => block`${CONTEXT}.raiseWatermark(${rounded(inMillis(units, watermarkType))});`;
     const name = local("watermark");
     const raising = [
       setup,

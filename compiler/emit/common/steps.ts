@@ -15,7 +15,7 @@ import type { Expressions } from "../expressions.ts";
 
 export type StatelessRel = Calc | Expand | Unnest | WatermarkAssigner;
 
-export function stepOf(rel: StatelessRel, expressions: Expressions): Step {
+export function stepOf(rel: StatelessRel, expressions: Expressions, watermarkGrain?: number): Step {
   switch (rel.kind) {
     case "Calc":
       return calcStep(rel, expressions);
@@ -24,7 +24,7 @@ export function stepOf(rel: StatelessRel, expressions: Expressions): Step {
     case "Unnest":
       return unnestStep(rel, expressions);
     case "WatermarkAssigner":
-      return watermarkStep(rel, expressions);
+      return watermarkStep(rel, expressions, watermarkGrain);
   }
 }
 
@@ -90,7 +90,11 @@ export function eventTimeCheck({ input, rowtime }: WatermarkAssigner): Step {
   };
 }
 
-function watermarkStep({ input, rowtime, watermark }: WatermarkAssigner, expressions: Expressions): Step {
+function watermarkStep(
+  { input, rowtime, watermark }: WatermarkAssigner,
+  expressions: Expressions,
+  grain: number | undefined,
+): Step {
   const { name } = at(input.fields, rowtime);
   return {
     verb: "time",
@@ -100,6 +104,7 @@ function watermarkStep({ input, rowtime, watermark }: WatermarkAssigner, express
       watermark: expressions.value(watermark),
       watermarkType: isFixedDelay(watermark, rowtime) ? notNull(watermark.type) : watermark.type,
       keyOnlyDeletes: readsUpserts(input),
+      grain,
     }),
   };
 }
