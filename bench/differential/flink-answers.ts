@@ -5,35 +5,13 @@ import { join } from "node:path";
 import type { Change } from "../../fixtures/support/changelog.ts";
 import { temporaryFolder, writeFiles, type Files } from "../../fixtures/support/run-sql.ts";
 import { FLINK_VERSION, startFlink } from "../flink/flink.mjs";
+import { SMALL_JOB_CONFIG, SMALL_JOB_FLAGS } from "../flink/small-jobs.mjs";
 
 export type FlinkAnswer =
   | { readonly columns: [name: string, type: string][]; readonly rows: Change[] }
   | { readonly phase: "compile" | "run"; readonly error: string };
 
 const CACHE = process.env.FLINK_ANSWERS ?? join(homedir(), ".cache", `flink-${FLINK_VERSION}-answers`);
-
-/** The tables are tiny, so nearly all the time goes to planning, and to loading classes that run once. */
-const JVM_FLAGS = [
-  "-XX:TieredStopAtLevel=1",
-  "-XX:ReservedCodeCacheSize=400m",
-  "-XX:MetaspaceSize=512m",
-  "-XX:+UseSerialGC",
-  "-Xmx3g",
-  "-Xmn1g",
-  "-XX:+UnlockDiagnosticVMOptions",
-  "-XX:-BytecodeVerificationRemote",
-];
-
-const CONFIG = {
-  "parallelism.default": "1",
-  "table.exec.resource.default-parallelism": "1",
-  "restart-strategy.type": "none",
-  "taskmanager.memory.network.min": "8m",
-  "taskmanager.memory.network.max": "8m",
-  "taskmanager.memory.segment-size": "4kb",
-  "taskmanager.memory.managed.size": "1g",
-  "taskmanager.network.sort-shuffle.min-buffers": "16",
-};
 
 /** A query takes under a second, unless it is the first or Flink never finishes planning it. */
 const COLD_TIMEOUT_SECONDS = 120;
@@ -60,11 +38,11 @@ export class FlinkAnswers {
 
   async #ask(script: string, files: Files): Promise<FlinkAnswer> {
     const timeoutSeconds = this.#flink ? WARM_TIMEOUT_SECONDS : COLD_TIMEOUT_SECONDS;
-    this.#flink ??= startFlink({ jvmFlags: JVM_FLAGS });
+    this.#flink ??= startFlink({ jvmFlags: SMALL_JOB_FLAGS });
     const dir = temporaryFolder();
     try {
       writeFiles(dir, files);
-      return await this.#flink.run(script, { dir, config: CONFIG, timeoutSeconds, sharedCluster: true });
+      return await this.#flink.run(script, { dir, config: SMALL_JOB_CONFIG, timeoutSeconds, sharedCluster: true });
     } finally {
       rmSync(dir, { recursive: true });
     }

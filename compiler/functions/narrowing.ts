@@ -31,6 +31,10 @@ export function presence(guards: readonly Code[]): Fact[] {
 export function testValue(scope: Scope, value: Value, outcome: boolean): Test {
   if (value === NULL_VALUE) return { code: NEVER, holds: scope.branch(), fails: scope.branch() };
 
+  if (comparesWithLiteral(value.code)) {
+    // It was compiled as a value, so what it tells is lost. A call keeps that from TypeScript too.
+    return testValue(scope, { ...value, code: code`Boolean(${value.code})`, negated: undefined }, outcome);
+  }
   if (value.negated !== undefined && isNegation(value.code)) {
     return testValue(scope, { ...inverted(value), negated: undefined }, !outcome);
   }
@@ -94,6 +98,26 @@ export function unionOf(values: readonly Value[]): ReadonlySet<SqlValue> | undef
 
 function limited(value: Value, among: ReadonlySet<SqlValue> | undefined): Value {
   return among?.size === 0 ? NULL_VALUE : { ...value, among };
+}
+
+const CONNECTIVES = /^(?:!| && | \|\| |, )*$/;
+const COMPARED_WITH_LITERAL = /^(?:x [=!]== (?:-?\d\S*|true|false|"")|(?:-?\d\S*|"") [=!]== x)$/;
+
+/** Whether the condition is like `x === 1` or `x !== "a"`, or joins such a comparison to others. */
+function comparesWithLiteral(condition: Code | string): boolean {
+  if (typeof condition === "string" || condition.kind !== "Sequence") return false;
+  const { parts } = condition;
+  if (CONNECTIVES.test(parts.filter((part) => typeof part === "string").join("")))
+    return parts.some(comparesWithLiteral);
+  return COMPARED_WITH_LITERAL.test(parts.map(outlineOf).join(""));
+}
+
+/** Operators and numbers as they are written, `""` for users' text, and `x` for anything else. */
+function outlineOf(part: Code | string): string {
+  if (typeof part === "string") return part;
+  if (part.kind === "Verbatim") return '""';
+  const [text, ...rest] = part.kind === "Sequence" ? part.parts : [];
+  return typeof text === "string" && rest.length === 0 ? text : "x";
 }
 
 function isNegation(condition: Code): boolean {

@@ -177,6 +177,15 @@ describe("random expressions", () => {
     expect(typeCheck({ calcs: text })).toEqual([]);
   });
 
+  test("pass it where a comparison is tested only after it became a value", () => {
+    const indirectly = (condition) => ["COALESCE", condition, "q"];
+    const functions = [
+      calcFunction(toRex(indirectly(["=", "c", 3])), [toRex(["NULLIF", "c", 1])]),
+      calcFunction(toRex(true), [toRex(["CASE", indirectly(["IS NOT FALSE", "p"]), 0, "p", 1, 2])]),
+    ];
+    expect(typeCheck({ calcs: moduleOf(functions) })).toEqual([]);
+  });
+
   test("fold to what they give unfolded", () => {
     const { functions } = evaluateModule(text);
     const trials = calcs

@@ -81,10 +81,11 @@ export function jdbcSource({ table, driver, database, place }: JdbcTable, option
 /** The runtime's `DecodingSpec`. */
 function decodingOf(scan: TableScan, row: RowShape): Record<string, Code> {
   const record = local("record");
-  const values = row.fields.map(({ type }, slot) => readSlot(record, slot, type));
+  const values = row.fields.map(({ type }, index) => readSlot(record, at(scan.columns, index), type));
   const parameter = values.length > 0 && block`${record}: ${runtimeType("DatabaseRecord", JDBC_ENTRY_POINT)}`;
   return {
     columns: literal(scan.columns.map((position) => at(scan.table.columns, position).name)),
+    slots: literal(scan.columns),
     decode: code`(${parameter}): ${row.type} => (${buildRow(row, values)})`,
   };
 }

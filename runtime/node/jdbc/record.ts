@@ -133,17 +133,20 @@ const WHOLE = /^(-?\d+)(?:\.0*)?$/;
 /** What a scan and a lookup are told of the rows that they make. */
 export interface DecodingSpec<Row> {
   readonly columns: readonly string[];
-  /** A column's slot is its position in `columns`. */
+  /** Each column's slot: its place in the table, which reading another does not change. By default, its place in `columns`. */
+  readonly slots?: readonly number[];
   readonly decode: (record: DatabaseRecord) => Row;
 }
 
 export function rowDecoder<Row>(
-  { columns, decode }: DecodingSpec<Row>,
+  { columns, slots = [...columns.keys()], decode }: DecodingSpec<Row>,
   table: string,
 ): (cells: readonly Cell[]) => Row {
-  const record = new DatabaseRecord((slot) => `the column ${quoted(columns[slot] ?? "")} of ${table}`);
+  const record = new DatabaseRecord((slot) => `the column ${quoted(columns[slots.indexOf(slot)] ?? "")} of ${table}`);
+  const placed: Cell[] = [];
+  record.cells = placed;
   return (cells) => {
-    record.cells = cells;
+    slots.forEach((slot, index) => (placed[slot] = cells[index] ?? null));
     return decode(record);
   };
 }
