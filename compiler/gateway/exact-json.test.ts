@@ -17,7 +17,7 @@ test("it reads whatever JSON.stringify writes", () => {
 });
 
 test("digits and the order of keys are kept", () => {
-  expect([...parseExactJson('{"2":9007199254740993,"1":1.10E+2,"__proto__":"\\\\\\""}')]).toEqual([
+  expect(Array.from(parseExactJson('{"2":9007199254740993,"1":1.10E+2,"__proto__":"\\\\\\""}'))).toEqual([
     ["2", "9007199254740993"],
     ["1", "1.10E+2"],
     ["__proto__", '\\"'],
