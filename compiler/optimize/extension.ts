@@ -21,8 +21,6 @@ export interface PlannerExtension {
   readonly batch?: Implementations;
   /** Tried once on each node of the physical plan, to drop rows that can be seen to matter to no result. */
   readonly filters?: RuleSet;
-  /** Start work before an Exchange. */
-  readonly localPhases?: RuleSet;
   /** Every physical node of a stream needs one. */
   readonly changelog?: ChangelogBehaviours;
 }

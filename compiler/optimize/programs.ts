@@ -58,6 +58,7 @@ import { hintScans } from "./scan-hints.ts";
 import { shareSubgraphs } from "./share.ts";
 import { filterSharedBlocks } from "./shared-filters.ts";
 import { decorrelate } from "./subqueries/decorrelate.ts";
+import { aggregateWindowsLocally } from "./time/local-windows.ts";
 import { volcano } from "./volcano/search.ts";
 
 /** The rules that are not optional bring conditions to the joins and rankings that are recognised by them. */
@@ -122,7 +123,7 @@ function logicalPhases(expansions: RuleSet, splits: readonly Phase[] = []): Phas
 }
 
 function physicalPhases(implement: Pass): Phase[] {
-  const localPhases = extended<RuleSet>({ aggregateLocally, sortLimitLocally }, (each) => each.localPhases);
+  const localPhases = { aggregateLocally, aggregateWindowsLocally, sortLimitLocally };
   return [
     { name: "implement", run: implement },
     { name: "tidy", run: hep({ removeIdentityCalc, ...optional({ mergeCalcs }) }) },

@@ -3,7 +3,6 @@ import { optional } from "../rule.ts";
 import { TIME_BEHAVIOURS } from "./changelog.ts";
 import { fuseWindowIntoAggregate } from "./fuse-windows.ts";
 import { dependsOnTime, timeJoin } from "./joins.ts";
-import { aggregateWindowsLocally } from "./local-windows.ts";
 import { timeDeduplicate, timeSort } from "./ordering.ts";
 import { splitOverByFrame, timeOver } from "./over.ts";
 import { filterByPeaks } from "./peaks.ts";
@@ -41,6 +40,5 @@ export const TIME_PLANNER: PlannerExtension = {
   },
   batch: { assignWindows, groupWindowAggregate, temporalJoin },
   filters: { filterByPeaks },
-  localPhases: { aggregateWindowsLocally },
   changelog: TIME_BEHAVIOURS,
 };

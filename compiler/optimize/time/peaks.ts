@@ -2,16 +2,19 @@
 import { at } from "../../../runtime/types/at.ts";
 import type {
   GroupWindowAggregate,
+  Interval,
   IntervalJoin,
   PeakFilter,
   PerWindowAggregate,
+  Slicing,
   WindowJoin,
 } from "../../plan/physical/time.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
-import { conjuncts, isCall, isLiteral } from "../../plan/rex.ts";
+import { isLiteral } from "../../plan/rex.ts";
 import { slicingOf } from "../../plan/time/slicing.ts";
 import { isDatetime, isExactNumeric } from "../../types/families.ts";
 import { rule } from "../rule.ts";
+import { comparisonsOf, type Comparison } from "./comparisons.ts";
 import { originsIn, passageOf, windowOrigin, type Origins } from "./origins.ts";
 
 type TimeJoin = WindowJoin | IntervalJoin;
@@ -19,7 +22,18 @@ type Side = "left" | "right";
 
 /** The comparisons of a value with a peak that a beaten value fails. */
 const REACHES = { MAX: ["=", ">="], MIN: ["=", "<="] } as const;
-const MIRRORED: Readonly<Record<string, string>> = { "=": "=", ">=": "<=", "<=": ">=" };
+
+/** A join of some rows with a window aggregate that counts every one of them. All origins are in the same terms. */
+interface Pairing {
+  readonly aggregate: GroupWindowAggregate | PerWindowAggregate;
+  readonly slicing: Slicing;
+  /** Of the aggregate's input and output, and of the join's two inputs: the rows are ours, and the peaks theirs. */
+  readonly counted: Origins;
+  readonly results: Origins;
+  readonly ours: Origins;
+  readonly theirs: Origins;
+  readonly comparisons: readonly Comparison[];
+}
 
 /**
  * A row that must equal its group's MAX cannot, once a greater one of that group has gone by. So it need be neither
@@ -37,45 +51,34 @@ export const filterByPeaks = rule(["WindowJoin", "IntervalJoin"], (join) => {
 });
 
 function peakFilter(join: TimeJoin, side: Side, rows: RelNode): PeakFilter | undefined {
+  const pairing = pairingOf(join, side, rows);
+  if (pairing === undefined) return undefined;
+  const { slicing, counted } = pairing;
+  const keys = slicing.keys.map((key) => comparedField(pairing, counted[key]));
+  const timing = join.kind === "WindowJoin" ? byWindowEnd(pairing) : byInterval(pairing, join.interval, side);
+  const peak = comparedPeak(pairing);
+  if (timing === undefined || peak === undefined || !keys.every((key) => key !== undefined)) return undefined;
+  const { fields, label } = rows;
+  return { kind: "PeakFilter", input: rows, fields, label, local: slicing.local, keys, ...timing, ...peak };
+}
+
+function pairingOf(join: TimeJoin, side: Side, rows: RelNode): Pairing | undefined {
   const peaks = join[side === "left" ? "right" : "left"];
   const aggregate = passageOf(peaks).at(-1);
   if (aggregate?.kind !== "GroupWindowAggregate" && aggregate?.kind !== "PerWindowAggregate") return undefined;
   const slicing = slicingOf(aggregate);
-  const toCounted = passageOf(aggregate.input);
-  const source = toCounted.find((rel) => passageOf(rows).includes(rel));
+  const passage = passageOf(aggregate.input);
+  const source = passage.find((rel) => passageOf(rows).includes(rel));
   if (source === undefined || slicing === undefined || slicing.time === "processing") return undefined;
-  if (toCounted.slice(0, toCounted.indexOf(source)).some(dropsRows)) return undefined;
-
-  const [ours, counted] = [originsIn(source, rows), originsIn(source, aggregate.input)];
-  const outputs = outputOrigins(aggregate, counted);
-  const theirs = originsIn(aggregate, peaks, outputs);
-  const terms = comparisons(join, side);
-  /** Our field that has an origin, if the join compares it so with their field that has another. */
-  const compared = (origin: string | undefined, operators: readonly string[] = ["="], other = origin) =>
-    terms.find(
-      (term) =>
-        origin && ours[term.ours] === origin && theirs[term.theirs] === other && operators.includes(term.operator),
-    )?.ours;
-
-  const keys = slicing.keys.map((key) => compared(counted[key]));
-  const end = aggregate.kind === "PerWindowAggregate" ? counted[aggregate.bounds.end] : outputs.at(-2);
-  const timing =
-    join.kind === "WindowJoin"
-      ? { slices: undefined, time: compared(end), meets: undefined }
-      : { slices: slicing.slices, ...meeting(join, side, [ours, counted[slicing.time]], [theirs, end]) };
-  const { time } = timing;
-  if (time === undefined || !keys.every((key) => key !== undefined)) return undefined;
-  if (join.kind === "IntervalJoin" && (slicing.slices === undefined || slicing.local)) return undefined;
-
-  for (const [index, { name: peak, operands, filter, user }] of aggregate.calls.entries()) {
-    const [operand] = operands;
-    if ((peak !== "MAX" && peak !== "MIN") || filter || user || operand?.kind !== "InputRef") continue;
-    const value = compared(counted[operand.index], REACHES[peak], at(outputs, aggregate.groupKeys.length + index));
-    if (value === undefined || !(isExactNumeric(operand.type) || isDatetime(operand.type))) continue;
-    const { fields, label } = rows;
-    return { kind: "PeakFilter", input: rows, fields, label, ...timing, time, local: slicing.local, keys, peak, value };
-  }
-  return undefined;
+  if (passage.slice(0, passage.indexOf(source)).some(dropsRows)) return undefined;
+  const counted = originsIn(source, aggregate.input);
+  const results = [
+    ...aggregate.groupKeys.map((key) => counted[key]),
+    ...aggregate.calls.map((_, index) => `call ${index}`),
+    ...(aggregate.kind === "GroupWindowAggregate" ? windowOrigin(aggregate, counted) : []),
+  ];
+  const [ours, theirs] = [originsIn(source, rows), originsIn(aggregate, peaks, results)];
+  return { aggregate, slicing, counted, results, ours, theirs, comparisons: comparisonsOf(join, side) };
 }
 
 function dropsRows(rel: RelNode): boolean {
@@ -83,58 +86,51 @@ function dropsRows(rel: RelNode): boolean {
   return rel.kind === "Calc" && !isLiteral(rel.condition, true);
 }
 
-function outputOrigins(aggregate: GroupWindowAggregate | PerWindowAggregate, counted: Origins): Origins {
-  const own = [
-    ...aggregate.groupKeys.map((key) => counted[key]),
-    ...aggregate.calls.map((_, index) => `call ${index}`),
-  ];
-  return aggregate.kind === "PerWindowAggregate" ? own : [...own, ...windowOrigin(aggregate, counted)];
+/** Our field that has an origin, if the join compares it so with their field that has the same, or `other`. */
+function comparedField(
+  { ours, theirs, comparisons }: Pairing,
+  origin: string | undefined,
+  operators: readonly string[] = ["="],
+  other = origin,
+): number | undefined {
+  if (origin === undefined) return undefined;
+  const fits = (term: Comparison): boolean => ours[term.ours] === origin && theirs[term.theirs] === other;
+  return comparisons.find((term) => fits(term) && operators.includes(term.operator))?.ours;
 }
 
-/** The join's interval as bounds on a row's time less a window's end, if its two fields have just those origins. */
-function meeting(
-  { interval }: IntervalJoin,
-  side: Side,
-  [ours, time]: readonly [Origins, string | undefined],
-  [theirs, end]: readonly [Origins, string | undefined],
-): { time: number | undefined; meets: PeakFilter["meets"] } {
-  const { leftTime, rightTime, lower, upper } = interval;
-  const [our, their] = side === "left" ? [leftTime, rightTime] : [rightTime, leftTime];
-  const fits = time !== undefined && ours[our] === time && theirs[their] === end && Number.isFinite(upper - lower);
-  return {
-    time: fits ? our : undefined,
-    meets: side === "left" ? { lower, upper } : { lower: 0 - upper, upper: 0 - lower },
-  };
+function comparedPeak(pairing: Pairing): Pick<PeakFilter, "peak" | "value"> | undefined {
+  const { aggregate, counted, results } = pairing;
+  for (const [index, { name: peak, operands, filter, user }] of aggregate.calls.entries()) {
+    const [operand] = operands;
+    if ((peak !== "MAX" && peak !== "MIN") || filter || user || operand?.kind !== "InputRef") continue;
+    if (!isExactNumeric(operand.type) && !isDatetime(operand.type)) continue;
+    const result = at(results, aggregate.groupKeys.length + index);
+    const value = comparedField(pairing, counted[operand.index], REACHES[peak], result);
+    if (value !== undefined) return { peak, value };
+  }
+  return undefined;
 }
 
-interface Comparison {
-  readonly ours: number;
-  readonly operator: string;
-  readonly theirs: number;
+type Timing = Pick<PeakFilter, "slices" | "time" | "meets">;
+
+function windowEnd({ aggregate, counted, results }: Pairing): string | undefined {
+  return aggregate.kind === "PerWindowAggregate" ? counted[aggregate.bounds.end] : results.at(-2);
 }
 
-/** What the join requires of a field of one side and a field of the other, each counted within its side. */
-function comparisons(join: TimeJoin, side: Side): Comparison[] {
-  const width = join.left.fields.length;
-  const bounds = join.kind === "WindowJoin" ? (["start", "end"] as const) : [];
-  const equal = [
-    ...join.keys,
-    ...bounds.flatMap((bound) =>
-      join.kind === "WindowJoin" ? { left: join.leftBounds[bound], right: join.rightBounds[bound] } : [],
-    ),
-  ];
-  const others = conjuncts(join.residual).flatMap((term): Comparison[] => {
-    const [a, b] = isCall(term, "=", ">=", "<=") ? term.operands : [];
-    if (term.kind !== "Call" || a?.kind !== "InputRef" || b?.kind !== "InputRef" || a.index < width === b.index < width)
-      return [];
-    const written = { ours: a.index, operator: term.operator, theirs: b.index };
-    const { ours, operator, theirs } = a.index < width ? written : mirrored(written);
-    return [{ ours, operator, theirs: theirs - width }];
-  });
-  const all = [...equal.map(({ left, right }) => ({ ours: left, operator: "=", theirs: right })), ...others];
-  return side === "left" ? all : all.map(mirrored);
+/** The rows must carry the very windows that the aggregate has. */
+function byWindowEnd(pairing: Pairing): Timing | undefined {
+  const time = comparedField(pairing, windowEnd(pairing));
+  return time === undefined ? undefined : { slices: undefined, time, meets: undefined };
 }
 
-function mirrored({ ours, operator, theirs }: Comparison): Comparison {
-  return { ours: theirs, operator: MIRRORED[operator] ?? operator, theirs: ours };
+/** The interval must be between the time by which the aggregate finds a row's windows, and a window's end. */
+function byInterval(pairing: Pairing, { leftTime, rightTime, lower, upper }: Interval, side: Side): Timing | undefined {
+  const { slicing, counted, ours, theirs } = pairing;
+  const { slices } = slicing;
+  const [time, end] = side === "left" ? [leftTime, rightTime] : [rightTime, leftTime];
+  const origin = slicing.time === "processing" ? undefined : counted[slicing.time];
+  if (slices === undefined || slicing.local || origin === undefined || !Number.isFinite(upper - lower))
+    return undefined;
+  if (ours[time] !== origin || theirs[end] !== windowEnd(pairing)) return undefined;
+  return { slices, time, meets: side === "left" ? { lower, upper } : { lower: 0 - upper, upper: 0 - lower } };
 }

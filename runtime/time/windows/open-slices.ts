@@ -46,7 +46,7 @@ export class OpenSlices<Contents> {
     this.#close = close;
     this.#progress.whenDue(
       () => this.#byDue.peek()?.due ?? Infinity,
-      () => void this.#closeFirst(),
+      () => this.#closeFirst(),
     );
   }
 
@@ -73,7 +73,7 @@ export class OpenSlices<Contents> {
     return slice;
   }
 
-  #closeFirst(): void {
+  #closeFirst(): undefined {
     const slice = this.#byDue.pop();
     if (slice === undefined) return;
     this.#byStart.delete(slice.start);
