@@ -55,7 +55,7 @@ export function groupAggregate(spec: GroupAggregateSpec): Code {
       if (group === undefined) {
         ${input.updating && block`if (${IS_RETRACTION}) return;`}
         group = ${calls.create};
-        groups.set(key, group);
+        groups.set(group.key, group);
       }
       ${accumulate}
       ${
@@ -71,7 +71,7 @@ export function groupAggregate(spec: GroupAggregateSpec): Code {
 
 function ownSlots({ input, output, key, miniBatch }: GroupAggregateSpec): Slot[] {
   return [
-    { name: "key", type: key.type, codec: key.codec, initial: code`${key.keyType}.retain(key)` },
+    { name: "key", type: key.type, codec: key.codec, initial: key.copy(code`key`) },
     { name: "emitted", ...optional(storedRow(output.row)) },
     ...(input.updating ? [{ name: "rows", type: code`number`, initial: code`0` }] : []),
     ...(miniBatch

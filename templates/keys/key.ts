@@ -30,6 +30,8 @@ export interface Key extends Hashable {
 /** A key that is made of some of a row's fields. */
 export interface RowKey extends Key, StateKey {
   of(row: Code): Code;
+  /** A key that is safe to keep, and never the same object, so that V8 goes on treating the original as short-lived. */
+  copy(key: Code): Code;
 }
 
 export function keyOf(name: string, fields: readonly Field[]): Key {
@@ -47,7 +49,12 @@ export function keyOf(name: string, fields: readonly Field[]): Key {
 export function rowKey(shape: RowShape, indices: readonly number[]): RowKey {
   const fields = indices.map((index) => at(shape.fields, index));
   const key = keyOf(`${shape.name} key`, fields);
-  return { ...key, of: (row) => key.build(indices.map((index) => readField(shape, row, index).code)) };
+  return {
+    ...key,
+    of: (row) => key.build(indices.map((index) => readField(shape, row, index).code)),
+    copy: (value) =>
+      key.build(key.read(value).map((part, index) => retainValue({ code: part, type: at(fields, index).type }))),
+  };
 }
 
 /** The `spread` of state whose key is the fields `held`, if its rows are sent by only some of them. */

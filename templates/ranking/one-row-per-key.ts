@@ -1,4 +1,5 @@
 // Operators that show one row for each key: Top-1, deduplication, and the two that clean up changelogs.
+import { required } from "../accumulators/counts.ts";
 import { block, code, declare, runtime, typeHint, type Code } from "../code/index.ts";
 import { declareState, type RowKey } from "../keys/key.ts";
 import { hasText, retainRow } from "../keys/retain.ts";
@@ -51,6 +52,10 @@ function atOnce(spec: BestRowSpec): Code {
     };`;
 }
 
+/**
+ * An entry starts without its row. V8 learns to make entries in the old generation, and would then make every arriving
+ * row there too, where the dead ones keep their input alive: that doubled the memory of Nexmark q9.
+ */
 function foldingChanges(spec: BestRowSpec, miniBatch: MiniBatchSpec): Code {
   const { input, key, stays } = spec;
   const { type, codec } = storedRow(input.row);
@@ -58,19 +63,20 @@ function foldingChanges(spec: BestRowSpec, miniBatch: MiniBatchSpec): Code {
   const entry = declare(
     typeHint(`best ${input.row.name}`),
     (name) =>
-      block`interface ${name} { row: ${type}; emitted: ${type} | undefined; ${borrows && block`borrowing: boolean;`} }`,
+      block`interface ${name} { row: ${type} | undefined; emitted: ${type} | undefined; ${borrows && block`borrowing: boolean;`} }`,
   );
-  const create = (emitted: Code): Code => block`{ row, emitted: ${emitted}${borrows && block`, borrowing: false`} }`;
+  const create = (row: Code): Code => block`{ row: ${row}, emitted: ${row}${borrows && block`, borrowing: false`} }`;
   // Nothing is held back at a checkpoint, so it stores what it would without a mini-batch.
-  const stored = block`${runtime("convertedCodec")}<${entry}, ${type}>(${codec}, ({ row }) => row, (row) => (${create(ROW)}))`;
+  const stored = block`${runtime("convertedCodec")}<${entry}, ${type}>(${codec}, ({ row }) => ${required(ROW)}, (row) => (${create(ROW)}))`;
   const borrowed = block`const borrowed = new ${runtime("BorrowedRows")}<${entry}>((entry) => {
-      entry.row = ${retainRow(input.row, code`entry.row`)};
+      entry.row &&= ${retainRow(input.row, code`entry.row`)};
     });`;
   return block`const best = ${declareState("rows", key, { type: entry, codec: stored })};
     ${borrows && borrowed}
     function publish(entry: ${entry}): void {
       ${borrows && block`if (entry.borrowing) borrowed.retainAll();`}
       const { row: after, emitted: before } = entry;
+      if (after === undefined) return;
       entry.emitted = after;
       ${replace(spec, AFTER)}
     }
@@ -78,15 +84,10 @@ function foldingChanges(spec: BestRowSpec, miniBatch: MiniBatchSpec): Code {
     return (row) => {
       const key = ${key.of(ROW)};
       let entry = best.get(key);
-      if (entry === undefined) {
-        entry = ${create(code`undefined`)};
-        best.set(key, entry);
-        batch.hold(entry);
-      } else {
-        if (${stays(code`entry.row`, ROW)}) return;
-        if (entry.row === entry.emitted) batch.hold(entry);
-        entry.row = row;
-      }
+      if (entry === undefined) best.set(key, (entry = ${create(code`undefined`)}));
+      if (entry.row !== undefined && ${stays(code`entry.row`, ROW)}) return;
+      if (entry.row === entry.emitted) batch.hold(entry);
+      entry.row = row;
       ${borrows && block`borrowed.note(entry);`}
       batch.count();
     };`;

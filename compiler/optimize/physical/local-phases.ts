@@ -1,19 +1,13 @@
 // Work that can start before an Exchange, so that fewer rows cross it.
 import { sql } from "../../../runtime/types/data-type.ts";
-import type { Settings } from "../../catalog/settings.ts";
 import { takesAnyOrder } from "../../functions/aggregates/resolve.ts";
 import { isUpdating } from "../../plan/changelog-mode.ts";
-import { columnEstimates } from "../../plan/metadata/columns.ts";
-import { distinctRows, estimatedRows } from "../../plan/metadata/rows.ts";
-import type { AggregateTerms, LocalAggregate } from "../../plan/physical/relational.ts";
+import { estimatedRows } from "../../plan/metadata/rows.ts";
+import type { LocalAggregate } from "../../plan/physical/relational.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
 import { fullChanges } from "../changelog/modes.ts";
 import { rule } from "../rule.ts";
-
-/** Fewer rows than this are shipped in a millisecond. */
-const FEWEST_ROWS = 10_000;
-/** With more distinct keys than this share of the rows, too few rows can belong to hot ones. */
-const MOST_DISTINCT = 0.75;
+import { isWorthThinning, wantsTwoPhases } from "./thinning.ts";
 
 /**
  * Each thread can fold its own rows of a key, and the aggregate can merge the results, if no call minds the order of
@@ -33,13 +27,6 @@ export const aggregateLocally = rule(["GroupAggregate", "HashAggregate"], (rel, 
   return { ...rel, merges: true, input: { ...exchange, fields, input: { ...local, label: input.label } } };
 });
 
-export function wantsTwoPhases({ groupKeys }: AggregateTerms, input: RelNode, settings: Settings): boolean {
-  if (settings.aggregatePhases !== "auto") return settings.aggregatePhases === "two_phase";
-  const counted = groupKeys.every((key) => columnEstimates(input)[key]?.counted);
-  const isNearlyUnique = counted && distinctRows(input, groupKeys) > MOST_DISTINCT * estimatedRows(input);
-  return isWorthThinning(input, settings) && !isNearlyUnique;
-}
-
 /** The first rows of all are among the first rows of each thread. Those that OFFSET skips are too. */
 export const sortLimitLocally = rule("SortLimit", (rel, settings) => {
   const { input: exchange, collation, offset, fetch } = rel;
@@ -50,7 +37,3 @@ export const sortLimitLocally = rule("SortLimit", (rel, settings) => {
   const local: RelNode = { kind: "LocalSortLimit", input, fields, label, collation, fetch: offset + fetch };
   return { ...rel, input: { ...exchange, input: local } };
 });
-
-function isWorthThinning(input: RelNode, { parallelism }: Settings): boolean {
-  return parallelism !== 1 && estimatedRows(input) >= FEWEST_ROWS;
-}

@@ -4,7 +4,7 @@ import { isUpdating } from "../../plan/changelog-mode.ts";
 import type { LocalWindowAggregate } from "../../plan/physical/time.ts";
 import { slicingOf } from "../../plan/time/slicing.ts";
 import { fullChanges } from "../changelog/modes.ts";
-import { wantsTwoPhases } from "../physical/local-phases.ts";
+import { wantsTwoPhases } from "../physical/thinning.ts";
 import { rule } from "../rule.ts";
 
 /**
