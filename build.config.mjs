@@ -2,7 +2,7 @@
 import { execFileSync, execSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cacheLargestChunk } from "./code-cache.config.mjs";
+import { cacheStartUp } from "./code-cache.config.mjs";
 
 const GRAMMAR = "compiler/syntax/grammar";
 const PARSER = "compiler/syntax/parser.generated.js";
@@ -40,8 +40,7 @@ function compileModules() {
 async function bundleCommand() {
   const { build } = await import("esbuild");
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-  const { metafile } = await build({
-    entryPoints: { sqlc: "cli.ts", thread: "compiler/script/thread.ts" },
+  const options = {
     outdir: "dist/bin",
     bundle: true,
     splitting: true,
@@ -50,10 +49,12 @@ async function bundleCommand() {
     target: "node20",
     external: Object.keys(dependencies).filter((name) => !["yargs", "get-east-asian-width"].includes(name)),
     logLevel: "warning",
-    metafile: true,
-  });
+  };
+  const { metafile } = await build({ ...options, entryPoints: { sqlc: "cli.ts" }, metafile: true });
+  // A worker thread has chunks of its own, so that it does not load the compiler with the command's.
+  await build({ ...options, entryPoints: { thread: "compiler/script/thread.ts" }, chunkNames: "thread-[name]-[hash]" });
   chmodSync("dist/bin/sqlc.js", 0o755);
-  await cacheLargestChunk("dist/bin/sqlc.js", metafile.outputs);
+  await cacheStartUp("dist/bin/sqlc.js", metafile.outputs);
 }
 
 if (process.argv.includes("--install")) installBuildTools();
