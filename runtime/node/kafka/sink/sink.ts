@@ -35,7 +35,7 @@ export function kafkaSink<Row>(context: OperatorContext, spec: KafkaSinkSpec<Row
   };
   // Hooks run in the order in which they were added: what is held back is let go, and then sent, before it is prepared.
   const accept = spec.reduce === undefined ? buffer : lastOfEachKey(buffer, context, spec.reduce);
-  context.on({ prepare: async () => void (await sending), close: () => sending.then(ignore, ignore) });
+  context.on({ prepare: () => sending.then(ignore), close: () => sending.then(ignore, ignore) });
   const transactions = host.sharedGroup
     ? copyIn(host.sharedGroup, host).write(context, cluster, spec.transactions)
     : spec.transactions && new Transactions(context, cluster, spec.transactions);
