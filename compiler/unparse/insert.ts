@@ -1,17 +1,13 @@
 import { at } from "../../runtime/types/at.ts";
 import type { Settings } from "../catalog/settings.ts";
-import { castTo } from "../functions/coerce.ts";
 import { project } from "../plan/builders.ts";
 import { isUpdating } from "../plan/changelog-mode.ts";
-import type { Sink, Values } from "../plan/logical/common.ts";
+import type { Sink } from "../plan/logical/common.ts";
 import type { RelNode } from "../plan/rel-node.ts";
-import type { RexNode } from "../plan/rex-node.ts";
 import { inputRefs } from "../plan/rex.ts";
 import { quoteString } from "../syntax/respell.ts";
-import { commonType } from "../types/common-type.ts";
-import { isHeldAs } from "../types/representation.ts";
 import type { Declarations } from "./declarations/declarations.ts";
-import { uncast } from "./expressions/implicit-casts.ts";
+import { asAssigned, narrowest } from "./expressions/implicit-casts.ts";
 import { printQuery } from "./text/print.ts";
 import { nameText } from "./text/quoting.ts";
 
@@ -33,24 +29,7 @@ function givenRows(rel: RelNode, fixed: ReadonlySet<string>): RelNode {
   const given = [...rel.fields.keys()].filter((index) => !fixed.has(at(rel.fields, index).name));
   return project(
     input.kind === "Values" ? narrowest(input) : input,
-    given.map((index) => assigned(at(expressions, index))),
+    given.map((index) => asAssigned(at(expressions, index))),
     given.map((index) => at(rel.fields, index).name),
   );
-}
-
-/** Analysis gave each value the type of its column. The narrowest type that a column's values share needs no casts. */
-function narrowest(values: Values): Values {
-  const columns = values.fields.map((field, index) => {
-    const bare = values.rows.map((row) => assigned(at(row, index)));
-    const common = bare.length > 0 ? commonType(bare.map(({ type }) => type)) : undefined;
-    const type = common && isHeldAs(common, field.type) ? common : field.type;
-    return { field: { ...field, type }, cells: bare.map((rex) => castTo(rex, type)) };
-  });
-  const rows = values.rows.map((_, row) => columns.map(({ cells }) => at(cells, row)));
-  return { ...values, fields: columns.map(({ field }) => field), rows };
-}
-
-function assigned(rex: RexNode): RexNode {
-  const bare = uncast(rex);
-  return isHeldAs(bare.type, rex.type) ? bare : rex;
 }

@@ -3,11 +3,12 @@ import type { Window } from "../../runtime/time/window.ts";
 import { at } from "../../runtime/types/at.ts";
 import type { JobOperation } from "../analyze/operation.ts";
 import { modernOptions } from "../connectors/legacy-options.ts";
-import { notOnFlink } from "../diagnostics/catalogue/flink-target.ts";
+import { notOnFlink, topOneOnFlink } from "../diagnostics/catalogue/flink-target.ts";
+import type { Warn } from "../diagnostics/diagnostic.ts";
 import { mapIndependently } from "../diagnostics/error-list.ts";
 import { optimize } from "../optimize/optimize.ts";
 import type { AggregateCall, OverCall } from "../plan/aggregate-call.ts";
-import { isUpdating } from "../plan/changelog-mode.ts";
+import { INSERT_ONLY, isUpdating } from "../plan/changelog-mode.ts";
 import { parentsFirst } from "../plan/dag.ts";
 import type { Over, OverTerms } from "../plan/logical/relational.ts";
 import type { RelNode } from "../plan/rel-node.ts";
@@ -19,20 +20,32 @@ import { valueOf } from "./declarations/table-options.ts";
 type Check = (rel: RelNode) => string | undefined;
 
 /** It throws for those, and for whatever our own planner refuses. Only the physical plan tells a Top-N from an OVER. */
-export function checkPlan({ roots, settings }: JobOperation): void {
+export function checkPlan({ roots, settings }: JobOperation, warn: Warn): void {
+  const physical = optimize(roots, settings);
+  for (const rel of parentsFirst(physical)) if (isMisplannedTopOne(rel)) warn(topOneOnFlink(rel.span));
   const isBatch = settings.mode === "batch";
   const appending = isBatch ? [] : roots.filter((root) => root.kind === "Sink" && !isUpdating(root.abilities.accepts));
   const checks: readonly (readonly [readonly RelNode[], Check])[] = [
     [roots, inAnyMode],
     [roots, isBatch ? inBatch : inStreaming],
     [appending, belowAppendingSink],
-    [optimize(roots, settings), amongOperators],
+    [physical, amongOperators],
   ];
   mapIndependently(checks, ([plans, check]) =>
     mapIndependently(parentsFirst(plans), (rel) => {
       const feature = check(rel);
       if (feature !== undefined) throw notOnFlink(rel.span, feature);
     }),
+  );
+}
+
+/** Flink mistakes these for keeping each key's first row. An order by time alone is no `TopN`. */
+function isMisplannedTopOne(rel: RelNode): boolean {
+  if (rel.kind !== "TopN" || rel.last !== 1 || rel.outputsRank || rel.miniBatch || rel.rankFunction !== "ROW_NUMBER")
+    return false;
+  const [key, second] = rel.collation;
+  return (
+    key !== undefined && (second !== undefined || !key.descending) && !isUpdating(rel.input.changes ?? INSERT_ONLY)
   );
 }
 

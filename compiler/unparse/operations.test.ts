@@ -52,6 +52,10 @@ describe("clauses stay apart where merging them would change the answer", () => 
       "SELECT t.id, people.rank FROM (SELECT id FROM sales WHERE qty > 3) AS t RIGHT JOIN people ON t.id = people.rank",
     ],
     ["SELECT -id AS id FROM sales s ORDER BY s.id LIMIT 1", "SELECT -id AS id FROM sales ORDER BY sales.id LIMIT 1"],
+    [
+      "SELECT r = r AS same FROM (SELECT ROW(id, qty) AS r FROM sales)",
+      "SELECT r = r AS same FROM (SELECT ROW(id, qty) AS r FROM sales) AS t",
+    ],
     ["SELECT 1 AS one FROM (SELECT COUNT(*) FROM sales)", "SELECT 1 AS one FROM sales GROUP BY ()"],
   ])("%s", (query, written) => expect(brief(query)).toBe(written));
 
@@ -104,6 +108,24 @@ test("each statement has its kind, its place and its columns", () => {
     ["insert", "INSERT INTO names SELECT user FROM people", undefined],
     ["query", "SELECT name, name FROM names", ["name", "name0"]],
   ]);
+});
+
+const MINI_BATCH = ["enabled' = 'true", "size' = '9", "allow-latency' = '1 s"].map(
+  (rest) => `SET 'table.exec.mini-batch.${rest}';`,
+);
+
+test.each([
+  ["", "sales", "price", true],
+  ["", "sales", "price DESC, id DESC", true],
+  ["", "sales", "price DESC", false],
+  ["", "sales", "ts", false],
+  ["", "(SELECT user, id, SUM(price) AS price FROM sales GROUP BY user, id)", "price", false],
+  [MINI_BATCH.join(""), "sales", "price", false],
+])("a Top-1 that Flink would not retract earns a warning: %s %s by %s", (settings, from, order, warns) => {
+  const text = `${TABLES}${settings} SELECT id FROM ${from} QUALIFY ROW_NUMBER() OVER (PARTITION BY user ORDER BY ${order}) = 1`;
+  const codes = [];
+  flinkScript({ file: { name: "q.sql", text }, warn: ({ code }) => codes.push(code) });
+  expect(codes.includes("top-one-on-flink")).toBe(warns);
 });
 
 describe("a table's options", () => {

@@ -25,7 +25,7 @@ export function unparseOperations(operations: readonly Operation[], warn: Warn):
   const steps = mapIndependently(wanted, (operation) => {
     const job = operation.kind === "Job" ? operation : operation.job;
     return blaming(job.span, () => {
-      checkPlan(job);
+      checkPlan(job, warn);
       const declared = declarations.declareFor(job);
       return { changes: settings.changesFor(job), declared, statement: statementOf(operation, job, declarations) };
     });

@@ -15,3 +15,8 @@ export const relativePathOnFlink = warning("relative-path-on-flink", (path: stri
   message: `Flink looks for ${quoted(path, Infinity)} from the working directory of each of its processes`,
   hint: "give an absolute path, or start it with ${NAME}",
 }));
+
+export const topOneOnFlink = warning("top-one-on-flink", () => ({
+  message: "Flink 2.2 takes this Top-1 for insert-only, and never retracts a row that a better one replaces",
+  hint: "set 'table.exec.mini-batch.enabled', with a size and a latency, or order by one column with DESC",
+}));

@@ -6,7 +6,7 @@ import type { RexNode } from "../../plan/rex-node.ts";
 import { isLiteral } from "../../plan/rex.ts";
 import { isInteger, isText } from "../../types/families.ts";
 import { nameText, typeText } from "../text/quoting.ts";
-import { asColumn, binding, call, column, LEVEL, lines, list, loose, sql, type Sql } from "../text/sql.ts";
+import { asColumn, binding, call, column, having, LEVEL, lines, list, loose, sql, type Sql } from "../text/sql.ts";
 import { cast } from "./literal.ts";
 
 export interface Written {
@@ -191,6 +191,7 @@ const SYNTAX: ReadonlyMap<string, Syntax> = new Map([
   ...each("DATE_FORMAT", dateFormat),
 
   ...each("ARRAY, MAP", bracketed),
+  ...each("ROW", ({ pieces }) => having("row", call("ROW", pieces))),
   ...each("ITEM", item),
   ...each("FIELD", field),
 

@@ -5,29 +5,24 @@ import type { DataType } from "../../../runtime/types/data-type.ts";
 import { spell } from "../../../runtime/values/spell.ts";
 import { CompileError } from "../../diagnostics/diagnostic.ts";
 import { retypedValue } from "../../functions/casts/literal.ts";
+import { castTo } from "../../functions/coerce.ts";
 import { numberLiteral, stringLiteral } from "../../functions/literals.ts";
 import { resolveCall } from "../../functions/resolve.ts";
 import { rexDigest } from "../../plan/digest.ts";
+import type { Values } from "../../plan/logical/common.ts";
 import { originOf } from "../../plan/origins.ts";
 import type { RexLiteral, RexNode } from "../../plan/rex-node.ts";
 import { isCall } from "../../plan/rex.ts";
 import { commonType } from "../../types/common-type.ts";
-import { isExactNumeric, isInteger, isText, sameType } from "../../types/families.ts";
+import { isExactNumeric, isInteger, isText } from "../../types/families.ts";
 import { isHeldAs } from "../../types/representation.ts";
 import { isReadableNumber } from "./literal.ts";
 
-/** Flink converts the operands of these wrongly, unless all are integers or all are text. */
-const CARELESS = /^(?:IN|ARRAY|MAP|GREATEST|LEAST)$/;
-/** And of these, it narrows one to fit another. */
-const NARROWING = /^(?:ARRAY_|MAP_|ITEM$)/;
-
 /** The operands with which `operator` would be written to give `result`. */
 export function asWritten(operator: string, operands: readonly RexNode[], result: RexNode): readonly RexNode[] {
-  const bare = operands.map((operand, index) => {
+  const bare = operands.map((operand) => {
     const inner = uncast(operand);
-    const isPlain = NARROWING.test(operator) ? index > 0 && operator === "ITEM" : !CARELESS.test(operator);
-    const keepsFamily = !NARROWING.test(operator) && inOneFamily(inner.type, operand.type);
-    return isPlain || keepsFamily ? inner : operand;
+    return flinkConverts(operator, operands, inner.type, operand.type) ? inner : operand;
   });
   const only = (kind: RexNode["kind"]): RexNode[] =>
     operands.map((operand, index) => (operand.kind === kind ? at(bare, index) : operand));
@@ -36,11 +31,30 @@ export function asWritten(operator: string, operands: readonly RexNode[], result
   return attempts.find((attempt) => differs(attempt) && gives(operator, attempt, result)) ?? operands;
 }
 
-/** One column of VALUES, as it would be written. */
-export function asWrittenTogether(values: readonly RexNode[]): readonly RexNode[] {
-  const bare = values.map((value) => (inOneFamily(uncast(value).type, value.type) ? uncast(value) : value));
-  const common = commonType(bare.map(({ type }) => type));
-  return common && sameType(common, at(values, 0).type) ? bare : values;
+/** Flink narrows one operand of a collection's function to fit another, and mixes up the numbers in a list. */
+function flinkConverts(operator: string, [first]: readonly RexNode[], from: DataType, to: DataType): boolean {
+  if (/^(?:ARRAY|MAP)_/.test(operator)) return false;
+  if (operator === "ITEM") return first?.type.kind === "ARRAY" || isText(to);
+  return !/^(?:IN|ARRAY|MAP|GREATEST|LEAST)$/.test(operator) || inOneFamily(from, to);
+}
+
+/** A value as it would be written for a column of its type. */
+export function asAssigned(rex: RexNode): RexNode {
+  const bare = uncast(rex);
+  return isHeldAs(bare.type, rex.type) ? bare : rex;
+}
+
+/** The rows with each column in the narrowest type that its values share, for which they need the fewest casts. */
+export function narrowest(values: Values): Values {
+  const columns = values.fields.map((field, index) => {
+    const bare = values.rows.map((row) => asAssigned(at(row, index)));
+    const common = bare.length > 0 ? commonType(bare.map(({ type }) => type)) : undefined;
+    if (!common || !isHeldAs(common, field.type)) return { field, cells: values.rows.map((row) => at(row, index)) };
+    const cells = bare.map((rex) => (inOneFamily(rex.type, common) ? rex : castTo(rex, common)));
+    return { field: { ...field, type: common }, cells };
+  });
+  const rows = values.rows.map((_, row) => columns.map(({ cells }) => at(cells, row)));
+  return { ...values, fields: columns.map(({ field }) => field), rows };
 }
 
 /** The expression before a cast that only widened it. */

@@ -13,7 +13,7 @@ export function nestedUnless(canTake: boolean, select: Select): Select {
 }
 
 export function canRepeat(piece: Sql): boolean {
-  return !holds(piece, "volatile") && piece.size <= LARGEST_REPEATED;
+  return !holds(piece, "volatile", "row") && piece.size <= LARGEST_REPEATED;
 }
 
 /** The columns that the expressions read, once for each time. */
@@ -29,6 +29,8 @@ export function columnsRead(expressions: readonly RexNode[], { columns }: Select
 
 /** Whether these can take the place of the columns, so that a column which is read once is written once. */
 export function canReplaceColumns(expressions: readonly RexNode[], select: Select): boolean {
+  const calls = expressions.filter(({ kind }) => kind === "Call");
+  if (columnsRead(calls, select).some((piece) => holds(piece, "row"))) return false;
   const costly = columnsRead(expressions, select).filter((piece) => !canRepeat(piece));
   return new Set(costly).size === costly.length;
 }

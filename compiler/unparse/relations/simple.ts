@@ -1,13 +1,15 @@
 // The nodes that are one clause each.
 import { at } from "../../../runtime/types/at.ts";
+import { castTo } from "../../functions/coerce.ts";
 import type { Union, Values } from "../../plan/logical/common.ts";
 import type { Filter, Project, SetOperation, Sort } from "../../plan/logical/relational.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
-import { rexLiteral } from "../../plan/rex.ts";
+import type { RexNode } from "../../plan/rex-node.ts";
+import { inputRefs, rexLiteral } from "../../plan/rex.ts";
 import type { SortKey } from "../../plan/traits.ts";
 import type { Context } from "../context.ts";
 import { conditions, expression } from "../expressions/expression.ts";
-import { asWrittenTogether } from "../expressions/implicit-casts.ts";
+import { narrowest } from "../expressions/implicit-casts.ts";
 import { literal } from "../expressions/literal.ts";
 import { columnNames, isLimited, isWindowed, NOTHING, selectAll, type Select, type Source } from "../text/select.ts";
 import { holds, isConstant, list, sql, type Sql } from "../text/sql.ts";
@@ -19,13 +21,16 @@ export function values(rel: Values, context: Context): Select {
   if (first === undefined)
     return { ...NOTHING, columns: fields.map(({ type }) => literal(rexLiteral(null, type))), where: [sql`FALSE`] };
   if (second === undefined) return { ...NOTHING, columns: first.map((rex) => expression(rex, [], context)) };
-  const columns = fields.map((_, index) => asWrittenTogether(rows.map((row) => at(row, index))));
-  const tuple = (row: number): Sql => {
-    const pieces = list(columns.map((column) => expression(at(column, row), [], context)));
+  // Flink keeps rows of plain literals in order, so a column is cast as a whole.
+  const plain = narrowest(rel);
+  const tuple = (row: readonly RexNode[]): Sql => {
+    const pieces = list(row.map((rex) => expression(rex, [], context)));
     // With one column, `(ROW(a, b))` would be taken for a row of two.
     return fields.length === 1 && at(fields, 0).type.kind === "ROW" ? sql`ROW(${pieces})` : sql`(${pieces})`;
   };
-  return allOf({ kind: "Values", rows: rows.map((_, row) => tuple(row)) }, rel);
+  const select = allOf({ kind: "Values", rows: plain.rows.map(tuple) }, rel);
+  const widened = inputRefs(plain.fields).map((column, index) => castTo(column, at(fields, index).type));
+  return { ...select, columns: widened.map((rex) => expression(rex, select.columns, context)) };
 }
 
 export function filter({ input, condition }: Filter, context: Context): Select {

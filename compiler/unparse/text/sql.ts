@@ -4,8 +4,11 @@ import type { Select, Table } from "./select.ts";
 /** From the loosest to the tightest. */
 export const LEVEL = { or: 1, and: 2, not: 3, comparison: 4, sum: 5, product: 6, sign: 7, atom: 8 } as const;
 
-/** What a piece holds that decides where it may go. `key` is a key of its own SELECT's grouping sets. */
-export type Trait = "column" | "outer" | "subquery" | "aggregate" | "over" | "volatile" | "key";
+/**
+ * What a piece holds that decides where it may go. `key` is a key of its own SELECT's grouping sets.
+ * `row` is a ROW constructor, which a comparison beside it takes apart, as it does not a column that holds the row.
+ */
+export type Trait = "column" | "outer" | "subquery" | "aggregate" | "over" | "volatile" | "key" | "row";
 
 export interface Sql {
   readonly kind: "Sql";
