@@ -9,6 +9,7 @@ import {
   TableChecker,
 } from "../../../fixtures/support/random-tables.ts";
 import { runSql } from "../../../fixtures/support/run-sql.ts";
+import { systemClock } from "../../../runtime/job/host.ts";
 
 const checker = new TableChecker();
 
@@ -95,3 +96,13 @@ test.each(["", " LIMIT 12"])("a batch sort is stable, with NULLs where it is tol
 });
 
 test("the code of all these is well typed", () => expect(checker.typeProblems()).toEqual([]));
+
+test("a last row that differs only in when it came is no update", async () => {
+  let time = 0;
+  const { changes } = await runSql(
+    `SELECT k FROM (SELECT k, ROW_NUMBER() OVER (PARTITION BY k ORDER BY PROCTIME() DESC) AS n FROM (VALUES (1), (1)) t (k))
+    WHERE n = 1`,
+    { clock: { ...systemClock, now: () => time++ } },
+  );
+  expect(changes).toEqual([["+I", "1"]]);
+});

@@ -22,7 +22,6 @@ import {
 } from "../../../templates/ranking/sorts.ts";
 import { topN } from "../../../templates/ranking/top-n.ts";
 import type { RelOf } from "../../plan/rel-node.ts";
-import { clockOf } from "../../plan/time/time-attributes.ts";
 import type { EmitEnvironment, Emitters } from "../emitter.ts";
 import { changing, emitted } from "./specs.ts";
 
@@ -40,9 +39,7 @@ export const RANKING_EMITTERS: Emitters<KeyedKind | RankKind | SortKind | "Limit
   Deduplicate(rel, environment) {
     const spec = keyedSpec(rel, environment, "deduplicate");
     if (rel.keep === "first") return emitted(spec, () => firstOfKey(spec, spec.input, spec.key, (_, row) => row));
-    // A row that differs only in when it came is no update.
-    const compared = [...rel.fields.keys()].filter((field) => clockOf(rel.input, field) !== "processing");
-    const stays = (held: Code, row: Code): Code => sameFields(spec.input.row, compared, held, row);
+    const stays = (held: Code, row: Code): Code => sameFields(spec.input.row, rel.compared, held, row);
     return emitted({ ...spec, stays, miniBatch: rel.miniBatch, outputOf: (row: Code) => row }, bestRow);
   },
   ChangelogNormalize: (rel, environment) => emitted(keyedSpec(rel, environment, "normalize"), changelogNormalize),

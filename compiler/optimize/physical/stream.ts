@@ -48,10 +48,11 @@ const rank = implementation("Rank", (rel, { settings, changesOf }) => {
   const { input, fields, span, label, partitionKeys: keys } = rel;
   const { miniBatch } = settings;
   const keep = isUpdating(changesOf(input)) ? undefined : keptArrival(rel);
+  const compared = [...input.fields.keys()].filter((field) => clockOf(input, field) !== "processing");
   return [
     {
       rel: keep
-        ? { kind: "Deduplicate", input, fields, span, label, keys, keep, miniBatch }
+        ? { kind: "Deduplicate", input, fields, span, label, keys, keep, compared, miniBatch }
         : { ...rel, kind: "TopN", miniBatch },
       requires: [partitionedBy(keys)],
       delivers: partitionedBy(keys),

@@ -113,6 +113,8 @@ export interface Deduplicate extends SingleRel {
   readonly kind: "Deduplicate";
   readonly keys: readonly number[];
   readonly keep: "first" | "last";
+  /** The fields that are not processing time. A row that differs only in when it came is no update. */
+  readonly compared: readonly number[];
   readonly miniBatch: MiniBatch | undefined;
 }
 
