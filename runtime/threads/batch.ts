@@ -51,7 +51,7 @@ export class BatchWriter implements Packer {
 
   number(value: Exact | null): void {
     if (typeof value === "number" && value < Infinity) this.raw(value);
-    else this.unusual(value);
+    else this.nested(value);
   }
 
   boolean(value: boolean | null): void {
@@ -59,16 +59,17 @@ export class BatchWriter implements Packer {
   }
 
   text(value: string | null): void {
-    if (value === null || value.length > LONGEST_JOINED || this.texts.length > MOST_JOINED) return this.unusual(value);
+    if (value === null || value.length > LONGEST_JOINED || this.texts.length > MOST_JOINED) return this.nested(value);
     this.raw(value.length);
     this.texts += value;
   }
 
-  nested(value: unknown): void {
+  /** A value that takes no place among the numbers. */
+  object(value: unknown): void {
     this.objects.push(value);
   }
 
-  private unusual(value: unknown): void {
+  nested(value: unknown): void {
     this.raw(value === null ? NaN : Infinity);
     if (value !== null) this.objects.push(value);
   }
@@ -129,10 +130,14 @@ export class BatchReader implements Unpacker {
   }
 
   nested<Value>(): Value {
-    return this.objects[this.objectAt++] as Value;
+    return this.unusual(this.raw()) as Value;
+  }
+
+  object(): unknown {
+    return this.objects[this.objectAt++];
   }
 
   private unusual(mark: number): unknown {
-    return mark === Infinity ? this.nested() : null;
+    return mark === Infinity ? this.object() : null;
   }
 }

@@ -1,5 +1,5 @@
 // A channel leads from one copy of a step to one copy of its consumer. Each entry in its batches starts with a number:
-// a `RowKind` before a row, or one of the marks below.
+// a `RowKind` before a row, or one of the marks below. A channel within one thread has no packing, and holds the rows themselves.
 import type { RowKind } from "../job/changes.ts";
 import { END_OF_TIME } from "../job/operator.ts";
 import type { Packing } from "../job/shipping.ts";
@@ -15,16 +15,10 @@ const STARVED = 2;
 /** All that belongs to a checkpoint has been sent. */
 const BARRIER = 8;
 
-/** Within one thread, a row is passed as it is. */
-export const BY_REFERENCE: Packing<unknown> = {
-  pack: (row, batch) => batch.nested(row),
-  unpack: (batch) => batch.nested(),
-};
-
 /** The sending end. It never refuses a row: the stage looks at `isOverdrawn` between rows. */
 export class Outbox {
   private readonly batch = new BatchWriter();
-  private readonly packing: Packing<unknown>;
+  private readonly packing: Packing<unknown> | undefined;
   private readonly deliver: (batch: Batch) => void;
   /** How many more batches may be sent before the receiver has read some. */
   private credit: number;
@@ -32,7 +26,7 @@ export class Outbox {
   private watermark = -Infinity;
   private mark = TICK;
 
-  constructor(packing: Packing<unknown>, credit: number, deliver: (batch: Batch) => void) {
+  constructor(packing: Packing<unknown> | undefined, credit: number, deliver: (batch: Batch) => void) {
     this.packing = packing;
     this.credit = credit;
     this.deliver = deliver;
@@ -58,9 +52,10 @@ export class Outbox {
 
   /** True if the batch should now be posted. */
   add(row: unknown, kind: RowKind): boolean {
-    const { batch } = this;
+    const { batch, packing } = this;
     batch.raw(kind);
-    this.packing.pack(row, batch);
+    if (packing) packing.pack(row, batch);
+    else batch.object(row);
     return batch.isFull;
   }
 
@@ -87,11 +82,11 @@ export class Inbox implements Upstream {
   next: Consumer = () => {};
   private readonly reader = new BatchReader();
   private readonly queue: Batch[] = [];
-  private readonly packing: Packing<unknown>;
+  private readonly packing: Packing<unknown> | undefined;
   private readonly onRead: () => void;
 
   /** `onRead` is called as each batch leaves the queue. */
-  constructor(packing: Packing<unknown>, onRead: () => void) {
+  constructor(packing: Packing<unknown> | undefined, onRead: () => void) {
     this.packing = packing;
     this.onRead = onRead;
   }
@@ -123,7 +118,7 @@ export class Inbox implements Upstream {
     do {
       const head = reader.raw() | 0;
       if (head >= TICK) return this.readMark(head);
-      next(packing.unpack(reader), head as RowKind);
+      next(packing ? packing.unpack(reader) : reader.object(), head as RowKind);
       glance(controls, turnEnd);
     } while (!reader.done && !controls.interrupted);
     return false;

@@ -1,6 +1,6 @@
 import type { Packing } from "../job/shipping.ts";
 import type { Batch } from "./batch.ts";
-import { BY_REFERENCE, Inbox, Outbox } from "./channel.ts";
+import { Inbox, Outbox } from "./channel.ts";
 import type { Port } from "./link.ts";
 
 /** The batches that all of an edge's channels from one thread may have unread: enough to ride out a garbage collection. */
@@ -62,8 +62,8 @@ export class Mesh {
     return inbox;
   }
 
-  #packing(thread: number, packing: Packing<unknown> | undefined): Packing<unknown> {
-    return (thread !== this.index && packing) || BY_REFERENCE;
+  #packing(thread: number, packing: Packing<unknown> | undefined): Packing<unknown> | undefined {
+    return thread === this.index ? undefined : packing;
   }
 
   /** Buffers are copied, not transferred: once any has been detached, V8 checks for that at every use of a typed array. */
