@@ -25,8 +25,9 @@ export const scripts = (messages) => ({
     SET 'execution.runtime-mode' = 'batch';
     CREATE TABLE cleaned (id BIGINT) ${topic("OUTPUT", ENDS)};
     SELECT COUNT(*) FROM cleaned;`,
+  // A job that can end fills its buffers before it writes, so this one is made endless.
   feed: `
-    CREATE TABLE lines (${VIEW}) WITH ('connector' = 'filesystem', 'path' = '-', 'format' = 'json');
+    CREATE TABLE lines (${VIEW}) WITH ('connector' = 'filesystem', 'path' = '-', 'format' = 'json', 'source.monitor-interval' = '1 h');
     CREATE TABLE views (${VIEW}) ${topic("INPUT")};
     INSERT INTO views SELECT * FROM lines;`,
   probe: `

@@ -16,9 +16,9 @@ import { kept, scripts, view } from "./jobs.mjs";
 
 const { values: options } = parseArgs({
   options: {
-    messages: { type: "string", default: "3000000" },
+    messages: { type: "string", default: "2000000" },
     rate: { type: "string", default: "10000" },
-    seconds: { type: "string", default: "5" },
+    seconds: { type: "string", default: "4" },
   },
 });
 const [messages, rate, seconds] = ["messages", "rate", "seconds"].map((name) => {
@@ -134,9 +134,9 @@ async function latency(way) {
     for (const now = performance.now(); id <= total && dueAt(id) <= now; id++) lines += view(id, dueAt(id).toFixed(3));
     feeder.child.stdin.write(lines);
   }
-  feeder.child.stdin.end();
   await until(() => arrivals.length >= kept(total));
-  await Promise.all([feeder.usage, ...[probe, ...jobs].map((job) => job.stop())]);
+  feeder.child.stdin.end();
+  await Promise.all([feeder, probe, ...jobs].map((job) => job.stop()));
 
   const warm = arrivals.filter(({ sent }) => sent > dueAt(rate * WARM_UP_SECONDS));
   const sorted = warm.map(({ millis }) => millis).sort((a, b) => a - b);

@@ -20,7 +20,8 @@ test.each([
   ["SELECT n FROM orders", /the sink results is not a Kafka table/],
   [COPY + COPY, /is for one job, and the script has 2/],
   [`SET 'execution.checkpointing.dir' = 'state'; ${COPY}`, /takes no checkpoint folder/],
-])("copies of %s are refused before they start", async (statements, message) => {
-  const exit = await sqlc(workspace({ "q.sql": TABLES + statements }), "run", "q.sql", "--shared-group", "g");
+  [COPY, /a copy runs on one thread/, ["--parallelism", "2"]],
+])("copies of %s are refused before they start", async (statements, message, flags = []) => {
+  const exit = await sqlc(workspace({ "q.sql": TABLES + statements }), "run", "q.sql", "--shared-group", "g", ...flags);
   expect(exit).toEqual({ code: 1, stdout: "", stderr: expect.stringMatching(message) });
 });
