@@ -26,6 +26,7 @@ export function ignoresOrder({ rel }: ExecNode): boolean {
     case "WatermarkAssigner":
     case "WindowAssigner":
     case "LocalAggregate":
+    case "LocalTopN":
     case "LocalWindowAggregate":
     case "PeakFilter":
     case "Collect":
@@ -44,6 +45,8 @@ export function ignoresOrder({ rel }: ExecNode): boolean {
       return rel.miniBatch !== undefined && rel.calls.every(takesAnyOrder);
     case "TopN":
       return rel.miniBatch !== undefined && rel.collation.length > 0;
+    case "TimeDeduplicate":
+      return rel.keep === "last" && rel.foldable;
     case "UpdatingOver":
       return isUpdating(rel.input.changes ?? INSERT_ONLY) && rel.collation.length > 0;
     case "Sink":

@@ -36,6 +36,7 @@ const UNSEEN: ReadonlySet<RelKind> = new Set<RelKind>([
   "WatermarkAssigner",
   "DropUpdateBefore",
   "LocalSortLimit",
+  "LocalTopN",
   "PeakFilter",
 ]);
 

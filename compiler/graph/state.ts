@@ -22,6 +22,7 @@ const STATELESS: ReadonlySet<RelKind> = new Set<RelKind>([
   "Collect",
   "DropUpdateBefore",
   "LocalAggregate",
+  "LocalTopN",
   "LocalWindowAggregate",
   "PeakFilter",
 ]);

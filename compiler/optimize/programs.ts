@@ -17,7 +17,7 @@ import { orderJoins } from "./joins/order.ts";
 import type { Pass, Phase } from "./phase.ts";
 import { BATCH_IMPLEMENTATIONS } from "./physical/batch.ts";
 import { COMMON_IMPLEMENTATIONS } from "./physical/common.ts";
-import { aggregateLocally, sortLimitLocally } from "./physical/local-phases.ts";
+import { aggregateLocally, rankLocally, sortLimitLocally } from "./physical/local-phases.ts";
 import { STREAM_IMPLEMENTATIONS } from "./physical/stream.ts";
 import { pruneColumns } from "./pruning/prune.ts";
 import { optional, type RuleSet } from "./rule.ts";
@@ -123,7 +123,7 @@ function logicalPhases(expansions: RuleSet, splits: readonly Phase[] = []): Phas
 }
 
 function physicalPhases(implement: Pass): Phase[] {
-  const localPhases = { aggregateLocally, aggregateWindowsLocally, sortLimitLocally };
+  const localPhases = { aggregateLocally, aggregateWindowsLocally, rankLocally, sortLimitLocally };
   return [
     { name: "implement", run: implement },
     { name: "tidy", run: hep({ removeIdentityCalc, ...optional({ mergeCalcs }) }) },

@@ -110,3 +110,23 @@ export function convertedCodec<Value, Stored>(
 export function unstoredCodec<Value>(value: Value): Codec<Value> {
   return { schema: "", write() {}, read: () => value };
 }
+
+/** For an optional member that can be worked out again. It is written as `undefined`, and read as whatever was written. */
+export function omittedCodec<Value>(codec: Codec<Value | undefined>): Codec<Value | undefined> {
+  return { ...codec, write: (_, encoder) => codec.write(undefined, encoder) };
+}
+
+/** For an aggregate's groups, whose last results may have been omitted. */
+export function groupCodec<Row, Group extends { emitted: Row | undefined }>(
+  codec: Codec<Group>,
+  resultOf: (group: Group) => Row,
+): Codec<Group> {
+  return {
+    ...codec,
+    read(decoder) {
+      const group = codec.read(decoder);
+      group.emitted ??= resultOf(group);
+      return group;
+    },
+  };
+}

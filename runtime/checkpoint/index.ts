@@ -1,6 +1,8 @@
 export {
   convertedCodec,
+  groupCodec,
   listCodec,
+  omittedCodec,
   optionalCodec,
   pairCodec,
   plainCodec,

@@ -15,6 +15,7 @@ export { partitionPoint, stepperAmong, tileOf } from "./places.ts";
 export { FirstRows, rowBuffer, whenInputEnds } from "./batch.ts";
 export { BorrowedRows } from "./borrowed-rows.ts";
 export { HotGroups, unfold } from "./hot-groups.ts";
+export { HotRanks } from "./hot-ranks.ts";
 export { MiniBatch } from "./mini-batch.ts";
 export { nthOf, withOneMore, type OneOrMany } from "./one-or-many.ts";
 export { rowAt, rowsBetween, rowsMissingFrom } from "./ranked-rows.ts";

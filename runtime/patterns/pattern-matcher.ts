@@ -13,6 +13,7 @@ export interface PatternSpec<Row, Key> extends Pattern<Row> {
   /** Event time, unless it says otherwise. */
   readonly clock?: Clock;
   readonly keyType: KeyType<Key>;
+  readonly keyCodec?: Codec<Key>;
   keyOf(row: Row): Key;
   readonly rowCodec: Codec<Row>;
   /** Orders rows that have the same time. */
@@ -32,7 +33,10 @@ export class PatternMatcher<Row extends object, Key> {
     const { clock = "event" } = spec;
     this.#spec = spec;
     this.#automaton = new Automaton(spec);
-    this.#partitions = keyedState(context, "partitions", spec.keyType, { value: partitionCodec(spec.rowCodec) });
+    this.#partitions = keyedState(context, "partitions", spec.keyType, {
+      key: spec.keyCodec,
+      value: partitionCodec(spec.rowCodec),
+    });
     const waiting: TimeQueueSpec<Row> = {
       name: "waiting rows",
       clock,
@@ -46,6 +50,7 @@ export class PatternMatcher<Row extends object, Key> {
     this.#deadlines = new TimeQueue(context, {
       name: "deadlines",
       clock,
+      codec: spec.keyCodec,
       spread: (key) => spec.keyType.hash(key),
       release: (keys, time) => {
         for (const key of keys) this.#expire(key, time);

@@ -3,8 +3,8 @@ import type { Batch } from "./batch.ts";
 import { Inbox, Outbox } from "./channel.ts";
 import type { Port } from "./link.ts";
 
-/** The batches that all of an edge's channels from one thread may have unread: enough to ride out a garbage collection. */
-const EDGE_CREDIT = 256;
+/** The batches that all of an edge's channels from one thread may have unread: enough for a minor collection. More would outlive one. */
+const EDGE_CREDIT = 48;
 const LEAST_CREDIT = 8;
 /** A receiver gives credit back this many times for a channel's worth. */
 const REFUNDS = 4;

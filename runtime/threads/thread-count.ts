@@ -9,8 +9,8 @@ import { spreadSteps } from "./spread.ts";
 /** Every thread has a channel to every other, so more would spend their time on those. */
 export const MOST_THREADS = 128;
 
-/** Less than this is read before more threads have started and warmed up. */
-const LARGE_INPUT_BYTES = 64 << 20;
+/** Each thread has to start, and V8 compiles the job anew for it. Below this, that costs more than a second core gives. */
+const LARGE_INPUT_BYTES = 256 << 20;
 
 /**
  * How many workers a job should have. With none, it runs on the thread that starts it. One is worth having for its heap,

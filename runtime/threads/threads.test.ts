@@ -176,3 +176,17 @@ test("in a replay of endless input, a fast partition waits for a slow one, and n
   await done;
   expect(Math.max(...rows.map((row, index) => row - (rows[index + 1] ?? row)))).toBeLessThanOrEqual(100);
 });
+
+test.each([1, 3])("threads that drop beaten rows early give the same top %i", async (places) => {
+  const query = `${TABLES} SELECT k, v, place FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v DESC, ts) AS place FROM a)
+    WHERE place <= ${places}`;
+  const tasks = [];
+  const counting = (pipeline, host) =>
+    runPipeline(pipeline, host, { place: onThreads(3), countRows: true, observe: (job) => tasks.push(job.execution) });
+  const [one, three] = [await runSql(query, { files }), await runSql(query, { files, run: counting })];
+  expect(sorted(three.rows)).toEqual(sorted(one.rows));
+  const ranked = (await tasks[0].operators()).filter(
+    ({ stateSize, isSink }) => stateSize > 0 && !isSink && stateSize < 7,
+  );
+  expect(ranked.reduce((sum, { rowsIn }) => sum + rowsIn, 0)).toBeLessThan(1200);
+});

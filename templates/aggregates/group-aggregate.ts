@@ -20,6 +20,8 @@ import { intake, type IntakeSpec } from "./local-aggregate.ts";
 
 export interface GroupAggregateSpec extends ChangingSpec, IntakeSpec {
   readonly key: RowKey;
+  /** Whether a group's accumulators always give the same result, which a user's function does not promise. */
+  readonly repeatable: boolean;
   readonly miniBatch: MiniBatchSpec | undefined;
   /** The calls, in an object that also has the operator's own slots. */
   aggregation(extra: readonly Slot[]): Aggregation;
@@ -42,10 +44,14 @@ export function groupAggregate(spec: GroupAggregateSpec): Code {
         ${add}
       }`
     : add;
+  const codec = mayOmitResults(spec) ? code`${runtime("groupCodec")}(${calls.codec}, resultOf)` : calls.codec;
   return operatorFunction(
     spec,
     [input],
-    block`const groups = ${declareState("groups", key, calls)};
+    block`const groups = ${declareState("groups", key, { ...calls, codec })};
+    function resultOf(group: ${calls.type}): ${spec.output.row.type} {
+      return ${buildRow(spec.output.row, [...key.read(code`group.key`), ...calls.results(GROUP)])};
+    }
     ${publishGroup(spec, calls)}
     ${miniBatch && declareBatch(miniBatch)}
     ${declarations}
@@ -69,10 +75,21 @@ export function groupAggregate(spec: GroupAggregateSpec): Code {
   );
 }
 
-function ownSlots({ input, output, key, miniBatch }: GroupAggregateSpec): Slot[] {
+function mayOmitResults({ input, repeatable }: GroupAggregateSpec): boolean {
+  return repeatable && !input.updating;
+}
+
+/**
+ * A result that will be retracted is stored, since a later version might compute another. One that is only compared with
+ * the next is not, which halves a checkpoint.
+ */
+function ownSlots(spec: GroupAggregateSpec): Slot[] {
+  const { input, output, key, miniBatch } = spec;
+  const emitted = optional(storedRow(output.row));
+  const isOmitted = mayOmitResults(spec) && !spec.retracts;
   return [
     { name: "key", type: key.type, codec: key.codec, initial: key.copy(code`key`) },
-    { name: "emitted", ...optional(storedRow(output.row)) },
+    { name: "emitted", ...emitted, ...(isOmitted && { codec: code`${runtime("omittedCodec")}(${emitted.codec})` }) },
     ...(input.updating ? [{ name: "rows", type: code`number`, initial: code`0` }] : []),
     ...(miniBatch
       ? [{ name: "held", type: code`boolean`, initial: code`false`, codec: code`${runtime("unstoredCodec")}(false)` }]
@@ -91,7 +108,7 @@ function publishGroup(spec: GroupAggregateSpec, calls: Aggregation): Code {
     const before = group.emitted;
     ${spec.miniBatch && block`group.held = false;`}
     ${spec.input.updating && emptied}
-    const after = ${buildRow(spec.output.row, [...spec.key.read(code`group.key`), ...calls.results(GROUP)])};
+    const after = resultOf(group);
     group.emitted = after;
     ${sendDifference(spec, before, code`after`)}
   }`;

@@ -49,6 +49,7 @@ export function matchOperator(spec: MatchSpec): Code {
   const pattern = object([
     ["clock", time === "processing" && code`"processing"`],
     ["keyType", key.keyType],
+    ["keyCodec", key.codec],
     ["keyOf", spec.partitionKeys.length > 0 ? block`(row) => (${key.of(ROW)})` : block`() => null`],
     ["rowCodec", rowCodec(input.row)],
     ["compare", order.length > 0 && rowComparator(input.row, order)],

@@ -26,8 +26,9 @@ export const AGGREGATE_EMITTERS: Emitters<AggregateKind | "LocalAggregate"> = {
       return emitted(spec, () => firstOfKey(spec, input, key, (value) => buildRow(spec.output.row, key.read(value))));
     }
     const aggregation = (extra: readonly Slot[]): Aggregation => callsOf(rel, environment, extra);
+    const repeatable = rel.calls.every(({ user }) => user === undefined);
     return emitted(
-      { ...spec, input, key, miniBatch: rel.miniBatch, merges: isGlobalPhase(rel), aggregation },
+      { ...spec, input, key, repeatable, miniBatch: rel.miniBatch, merges: isGlobalPhase(rel), aggregation },
       groupAggregate,
     );
   },

@@ -4,6 +4,7 @@ import { code, type Code } from "../../../templates/code/index.ts";
 import { rowComparator } from "../../../templates/keys/comparator.ts";
 import { rowKey } from "../../../templates/keys/key.ts";
 import { sameFields } from "../../../templates/keys/row-identity.ts";
+import { localTopN } from "../../../templates/ranking/local-top-n.ts";
 import {
   bestRow,
   changelogNormalize,
@@ -26,7 +27,7 @@ import type { EmitEnvironment, Emitters } from "../emitter.ts";
 import { changing, emitted } from "./specs.ts";
 
 type KeyedKind = "Deduplicate" | "ChangelogNormalize" | "UpsertMaterialize";
-type RankKind = "TopN" | "SortedRank";
+type RankKind = "TopN" | "LocalTopN" | "SortedRank";
 type SortKind = "FullSort" | "SortLimit" | "LocalSortLimit";
 
 export const RANKING_EMITTERS: Emitters<KeyedKind | RankKind | SortKind | "Limit" | "DropUpdateBefore"> = {
@@ -36,6 +37,7 @@ export const RANKING_EMITTERS: Emitters<KeyedKind | RankKind | SortKind | "Limit
     const stays = (held: Code, row: Code): Code => code`${spec.compare}(${held}, ${row}) <= 0`;
     return emitted({ ...spec, stays, outputOf: (row: Code) => rankedRow(spec, row, code`1`) }, bestRow);
   },
+  LocalTopN: (rel, environment) => emitted(rankSpec(rel, environment, "prerank"), localTopN),
   Deduplicate(rel, environment) {
     const spec = keyedSpec(rel, environment, "deduplicate");
     if (rel.keep === "first") return emitted(spec, () => firstOfKey(spec, spec.input, spec.key, (_, row) => row));
@@ -65,11 +67,11 @@ function keyedSpec(rel: RelOf<KeyedKind>, environment: EmitEnvironment, verb: st
   return { ...changing(rel, environment.spec(verb, input.row)), input, key: rowKey(input.row, rel.keys) };
 }
 
-function rankSpec(rel: RelOf<RankKind>, environment: EmitEnvironment): RankSpec {
+function rankSpec(rel: RelOf<RankKind>, environment: EmitEnvironment, verb = "rank"): RankSpec {
   const { rankFunction, first, last, outputsRank } = rel;
   const input = environment.input(0);
   return {
-    ...environment.spec("rank", outputsRank ? undefined : input.row),
+    ...environment.spec(verb, outputsRank ? undefined : input.row),
     input,
     key: rowKey(input.row, rel.partitionKeys),
     compare: rowComparator(input.row, rel.collation),

@@ -24,6 +24,7 @@ export const RELATIONAL_BEHAVIOURS: ChangelogBehaviours = {
   Expand: { emits: passedOn },
   Unnest: { emits: passedOn },
   LocalAggregate: { emits: passedOn },
+  LocalTopN: { emits: passedOn },
   Limit: { emits: passedOn },
   Collect: { emits: passedOn },
   Sink: { emits: passedOn },

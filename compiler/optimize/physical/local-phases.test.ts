@@ -20,6 +20,17 @@ testRules({
       `${MINI_BATCH}SELECT MIN(y) FROM (SELECT LAST_VALUE(y) AS y FROM a GROUP BY x)`,
     ],
   },
+  rankLocally: {
+    fires: [
+      "SELECT * FROM a QUALIFY ROW_NUMBER() OVER (PARTITION BY x ORDER BY y) <= 3",
+      "SELECT * FROM a ORDER BY y LIMIT 2",
+    ],
+    spares: [
+      "SELECT * FROM a QUALIFY RANK() OVER (PARTITION BY x ORDER BY y) <= 3",
+      "SELECT * FROM (SELECT x, SUM(y) AS y FROM a GROUP BY x) ORDER BY y LIMIT 2",
+      "SET 'table.exec.state.ttl' = '1 h'; SELECT * FROM a ORDER BY y LIMIT 2",
+    ],
+  },
   sortLimitLocally: {
     fires: [`${BATCH}SELECT * FROM a ORDER BY y LIMIT 2 OFFSET 1`],
     spares: [`${BATCH}SELECT * FROM a ORDER BY y LIMIT 900000`],

@@ -3,7 +3,7 @@ import { sql } from "../../../runtime/types/data-type.ts";
 import { takesAnyOrder } from "../../functions/aggregates/resolve.ts";
 import { isUpdating } from "../../plan/changelog-mode.ts";
 import { estimatedRows } from "../../plan/metadata/rows.ts";
-import type { LocalAggregate } from "../../plan/physical/relational.ts";
+import type { LocalAggregate, LocalTopN } from "../../plan/physical/relational.ts";
 import type { RelNode } from "../../plan/rel-node.ts";
 import { fullChanges } from "../changelog/modes.ts";
 import { rule } from "../rule.ts";
@@ -25,6 +25,26 @@ export const aggregateLocally = rule(["GroupAggregate", "HashAggregate"], (rel, 
   const results = rel.fields.slice(groupKeys.length);
   const local: LocalAggregate = { kind: "LocalAggregate", input, fields, keys: groupKeys, calls, results, miniBatch };
   return { ...rel, merges: true, input: { ...exchange, fields, input: { ...local, label: input.label } } };
+});
+
+/** Each thread holds this many rows at most for each of its hot keys. */
+const MOST_PLACES_KEPT_LOCALLY = 100;
+
+/**
+ * A row that its own thread has beaten often enough would be turned away by the Top-N too, which gets those rows first.
+ * That fails if they can leave again, by a retraction or by expiring.
+ */
+export const rankLocally = rule("TopN", (rel, settings) => {
+  const { input: exchange, rankFunction, partitionKeys, collation, last } = rel;
+  if (exchange.kind !== "Exchange" || exchange.input.kind === "LocalTopN") return undefined;
+  if (rankFunction !== "ROW_NUMBER" || collation.length === 0 || last > MOST_PLACES_KEPT_LOCALLY) return undefined;
+  const { input } = exchange;
+  if (isUpdating(fullChanges(input)) || settings.stateTtlMillis !== undefined) return undefined;
+  if (!isWorthThinning(input, settings)) return undefined;
+  const { fields, label } = input;
+  const terms = { rankFunction, partitionKeys, collation, first: 1, last, outputsRank: false };
+  const local: LocalTopN = { kind: "LocalTopN", input, fields, label, ...terms };
+  return { ...rel, input: { ...exchange, input: local } };
 });
 
 /** The first rows of all are among the first rows of each thread. Those that OFFSET skips are too. */

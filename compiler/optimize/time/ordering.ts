@@ -16,7 +16,7 @@ export const timeSort = implementation("Sort", (sort, { changesOf }) => {
   ];
 });
 
-export const timeDeduplicate = implementation("Rank", (rank, { changesOf }) => {
+export const timeDeduplicate = implementation("Rank", (rank, { changesOf, settings }) => {
   const { input, fields, span, label, partitionKeys: keys } = rank;
   const order = deduplicationOrder(rank);
   if (order === undefined || windowAmong(input, keys) || isUpdating(changesOf(input))) return [];
@@ -24,7 +24,17 @@ export const timeDeduplicate = implementation("Rank", (rank, { changesOf }) => {
   const traits = partitionedBy(keys);
   return [
     {
-      rel: { kind: "TimeDeduplicate", input, fields, span, label, keys, time: order.index, keep },
+      rel: {
+        kind: "TimeDeduplicate",
+        input,
+        fields,
+        span,
+        label,
+        keys,
+        time: order.index,
+        keep,
+        foldable: settings.miniBatch !== undefined,
+      },
       requires: [traits],
       delivers: traits,
     },

@@ -69,6 +69,7 @@ export const RELATIONAL_DESCRIBERS: Describers<(RelationalRel | PhysicalRelation
   FullSort: sortTerms,
   SortLimit: sortTerms,
   LocalSortLimit: sortTerms,
+  LocalTopN: rankTerms,
   SortedOver: overTerms,
   SortedRank: rankTerms,
 };

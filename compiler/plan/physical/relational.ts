@@ -12,6 +12,7 @@ type StreamRel =
   | GroupAggregate
   | StreamJoin
   | TopN
+  | LocalTopN
   | Deduplicate
   | UpdatingOver
   | ChangelogNormalize
@@ -106,6 +107,11 @@ export interface StreamJoin extends BinaryRel, JoinTerms {
 export interface TopN extends SingleRel, RankTerms {
   readonly kind: "TopN";
   readonly miniBatch: MiniBatch | undefined;
+}
+
+/** Drops insert-only rows that their own thread has already beaten, before the Exchange of a `TopN`. It adds no rank. */
+export interface LocalTopN extends SingleRel, RankTerms {
+  readonly kind: "LocalTopN";
 }
 
 /** Keeps the first or last row to arrive for each key of an insert-only input. */

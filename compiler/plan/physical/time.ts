@@ -167,6 +167,8 @@ export interface TimeDeduplicate extends SingleRel {
   readonly keys: readonly number[];
   readonly time: number;
   readonly keep: "first" | "last";
+  /** Whether mini-batch is on, so that nobody counts on which changes lead to the result. */
+  readonly foldable: boolean;
 }
 
 /** ORDER BY on a stream. The collation starts with the time. */

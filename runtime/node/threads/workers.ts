@@ -5,7 +5,7 @@ import type { JobDefinition } from "../../job/pipeline.ts";
 import type { RunOptions } from "../../job/run-pipeline.ts";
 import { Coordinator, type StartThread } from "../../threads/coordinator.ts";
 import { holdsState, workerCount } from "../../threads/thread-count.ts";
-import type { Assignment } from "../../threads/worker.ts";
+import { serveJob, type Assignment } from "../../threads/worker.ts";
 import { machineMemory } from "../operating/memory-watch.ts";
 
 /** A module that gets hold of the pipeline, given `data`, and calls `serveWorker`. */
@@ -32,7 +32,14 @@ export function onWorkers(entry: WorkerEntry, parallelism: number | undefined): 
   return async (definition, job, host) => {
     const count = await workerCount(definition, host, { parallelism, cores: availableParallelism() });
     if (count === 0) return undefined;
-    return (setup) => new Coordinator(setup, job, count, workerStarter(entry, heapLimits(definition, count)));
+    const inWorker = workerStarter(entry, heapLimits(definition, count));
+    // A job without state needs no larger heap, so this thread takes a share, and is at work while the others start.
+    const start: StartThread = (assignment, died) => {
+      if (holdsState(definition) || assignment.peers[0] !== undefined) return inWorker(assignment, died);
+      serveJob(definition, assignment);
+      return async () => {};
+    };
+    return (setup) => new Coordinator(setup, job, count, start);
   };
 }
 
