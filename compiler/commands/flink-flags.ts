@@ -2,9 +2,9 @@ import { parseDuration } from "../../runtime/job/duration.ts";
 import { quoted } from "../../runtime/job/printable.ts";
 import { RUN_FLAGS, runSettings, UsageError, type RunFlags, type RunSettings } from "../../runtime/node/run-flags.ts";
 import { parseHttpUrl } from "../../runtime/node/servers/http.ts";
-import { clusterPath } from "../gateway/cluster-path.ts";
-import { SAVEPOINT_KEY } from "../gateway/job-statement.ts";
+import { SAVEPOINT_KEY } from "../gateway/check-jobs.ts";
 import type { SubmissionOptions } from "../gateway/submission.ts";
+import { clusterPath } from "../unparse/cluster-path.ts";
 
 export interface FlinkFlags {
   readonly gateway?: string | undefined;

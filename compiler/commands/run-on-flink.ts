@@ -8,9 +8,9 @@ import { nothingToRun } from "../diagnostics/catalogue/commands.ts";
 import { CompileError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import { placeOf } from "../diagnostics/format.ts";
 import type { SourceFile } from "../diagnostics/span.ts";
-import { isJobStatement } from "../gateway/job-statement.ts";
 import { Submission } from "../gateway/submission.ts";
 import { flinkStatements } from "../script/flink-script.ts";
+import { isJobStatement } from "../unparse/statement.ts";
 import { flinkSettings, type FlinkFlags } from "./flink-flags.ts";
 import { openScript, report, type ScriptOptions } from "./script-input.ts";
 

@@ -6,6 +6,14 @@ const FRAMES = "\n\tat a.B.c(B.java:1)\n\t... 7 more";
 const trace = (...exceptions) => exceptions.map((each) => each + FRAMES).join("\nCaused by: ");
 const OUTER = "org.apache.flink.table.api.TableException: Failed to execute sql";
 
+function secretsOf(env) {
+  const secrets = new Secrets(env);
+  for (const name of Object.keys(env)) expect(secrets.env[name]).toBe(env[name]);
+  return secrets;
+}
+
+const failure = (text, env = {}) => new FlinkFailure(text, secretsOf(env));
+
 test.each([
   ["the innermost cause", trace(OUTER, "org.apache.calcite.Oops: No match"), "No match"],
   ["Java's own, with its class", trace(OUTER, "java.io.FileNotFoundException: /a"), "FileNotFoundException: /a"],
@@ -16,12 +24,12 @@ test.each([
   ["plain words", "Not found: /v2/x", "Not found: /v2/x"],
   ["nothing", "", "no reason was given"],
 ])("the message is %s", (_, text, message) => {
-  expect(new FlinkFailure(text).wording).toEqual({ message, hint: undefined });
+  expect(failure(text).wording).toEqual({ message, hint: undefined });
 });
 
 test("further lines are a hint, and all of it is bounded", () => {
-  expect(new FlinkFailure(trace(`${OUTER}\n\nOptions:\n\npath`)).wording.hint).toBe("Options:\npath");
-  const { message, hint } = new FlinkFailure(`${"x".repeat(1e5)}\n`.repeat(50)).wording;
+  expect(failure(trace(`${OUTER}\n\nOptions:\n\npath`)).wording.hint).toBe("Options:\npath");
+  const { message, hint } = failure(`${"x".repeat(1e5)}\n`.repeat(50)).wording;
   expect([message.length, hint.split("\n").length]).toEqual([501, 13]);
 });
 
@@ -31,4 +39,18 @@ test("secrets are hidden in any spelling, and other variables are not", () => {
   expect(secrets.hide("said A'B C.* 'a''b c.*' a%27b+c.* one\ntwo one\\ntwo :80 1808")).toBe(
     "said ${KEY} '${KEY}' ${KEY} ${LINES} ${LINES} :${PORT} 1808",
   );
+});
+
+test.each([
+  ["that changes its length in lower case", "İstanbul", "İ İstanbul!", "İ ${KEY}!"],
+  ["in a URL", "p@ss word", "//me:p%40ss%20word@db", "//me:${KEY}@db"],
+  ["of many lines", "AAAA\n".repeat(10_000), `not PEM: ${"AAAA\n".repeat(10_000)}.`, "not PEM: ${KEY}."],
+  ["that is also in a class's name", "flink", `${OUTER} as flink`, "Failed to execute sql as ${KEY}"],
+  ["that looks like a class", "my.Password", "a.B: my.Password", "${KEY}"],
+])("a secret %s is hidden", (_, KEY, text, message) => {
+  expect(failure(trace(text), { KEY }).wording).toEqual({ message, hint: undefined });
+});
+
+test("secrets that overlap are both hidden", () => {
+  expect(secretsOf({ A: "abcdef", B: "defghi" }).hide("<abcdefghi>")).toBe("<${A}${B}>");
 });

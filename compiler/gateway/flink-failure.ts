@@ -1,11 +1,12 @@
 import { failedOnFlink, refusedByFlink } from "../diagnostics/catalogue/gateway.ts";
 import type { Wording } from "../diagnostics/diagnostic.ts";
 import type { Span } from "../diagnostics/span.ts";
+import type { Secrets } from "./secrets.ts";
 
 const LONGEST_LINE = 500;
 const MOST_LINES = 12;
 
-const CLASS_NAME = /^(?:[a-z]\w*\.)+[A-Z][\w$]*(?:: |$)/;
+const CLASS_NAME = /^(?:[a-z]\w*\.)+[A-Z][\w$]*(?:: |$|(?=\r?\n))/;
 
 /** The gateway's word that a request has failed. What led to that is cut down to its cause. */
 export class FlinkFailure extends Error {
@@ -13,8 +14,8 @@ export class FlinkFailure extends Error {
   readonly wording: Wording;
 
   /** `trace` is as Java prints an exception. */
-  constructor(trace: string) {
-    const [first = "", ...rest] = causeIn(trace).map((line) =>
+  constructor(trace: string, secrets: Secrets) {
+    const [first = "", ...rest] = causeIn(trace, secrets).map((line) =>
       line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line,
     );
     super(first);
@@ -30,25 +31,28 @@ export function blamed(failure: unknown, span: Span, jobId?: string): unknown {
 }
 
 /** The lines of the innermost exception that says anything. */
-function causeIn(trace: string): string[] {
+function causeIn(trace: string, secrets: Secrets): string[] {
   const exceptions = trace
     .replace(/^<Exception on server side:\n|\nEnd of exception on server side>$/g, "")
     .split(/^Caused by: /m)
     .map((block) => block.split(/\r?\n\t(?:at |\.\.\. \d|Suppressed: )/, 1).join())
-    .map((text) => text.split(/\r?\n/).filter((line) => line.trim() !== ""))
-    .map(([heading = "", ...details]) => ({ ...readHeading(heading), details }));
+    .map((text) => readException(text, secrets));
   const cause = exceptions.findLast(({ message, details }) => message !== "" || details.length > 0);
-  const { className, message, details } = cause ?? exceptions.at(-1) ?? { ...readHeading(""), details: [] };
+  const { className, message, details } = cause ?? exceptions.at(-1) ?? readException("", secrets);
   // Flink's and Calcite's messages are sentences. Java's, such as a bare path, make sense only with their class.
   const speaksForItself = message !== "" && /^$|^org\.apache\.(?:flink|calcite)\./.test(className);
-  const parts = speaksForItself ? [message] : [className.replace(/^.*[.$]/, ""), message];
+  const parts = speaksForItself ? [message] : [secrets.hide(className).replace(/^.*(?:\.|\$(?!\{))/, ""), message];
   return [parts.filter((part) => part !== "").join(": ") || "no reason was given", ...details];
 }
 
-/** An exception that only wraps another repeats that one's class before its message. */
-function readHeading(heading: string): { readonly className: string; readonly message: string } {
-  let [className, message] = ["", heading];
-  for (let found; (found = CLASS_NAME.exec(message.slice(0, LONGEST_LINE))?.[0]) !== undefined;)
-    [className, message] = [found.replace(": ", ""), message.slice(found.length)];
-  return { className, message: message.trim() };
+/**
+ * An exception that only wraps another repeats that one's class before its message. Classes are read before secrets are
+ * hidden, since a user or a database is often called `flink`.
+ */
+function readException(text: string, secrets: Secrets): { className: string; message: string; details: string[] } {
+  let [className, rest] = ["", text.trimStart()];
+  for (let found; (found = CLASS_NAME.exec(rest.slice(0, LONGEST_LINE))?.[0]) !== undefined;)
+    [className, rest] = [found.replace(": ", ""), rest.slice(found.length)];
+  const [message = "", ...details] = secrets.hide(rest).split(/\r?\n/);
+  return { className, message: message.trim(), details: details.filter((line) => line.trim() !== "") };
 }

@@ -88,7 +88,7 @@ export class Gateway {
     if (status === 200 && isObject(reply)) return reply;
     const errors = memberOf(reply, "errors");
     const trace = isList(errors) && status !== 404 ? errors.at(-1) : undefined;
-    if (typeof trace === "string") throw new FlinkFailure(this.#secrets.hide(trace));
+    if (typeof trace === "string") throw new FlinkFailure(trace, this.#secrets);
     throw this.strangeReply(status === 200 ? "is not a JSON object" : `has the status ${status}`);
   }
 

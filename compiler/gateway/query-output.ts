@@ -1,8 +1,8 @@
 import { INSERT } from "../../runtime/job/changes.ts";
 import type { Host } from "../../runtime/job/host.ts";
 import { JobError } from "../../runtime/job/job-error.ts";
+import { isEndless, isExplain, type Query } from "../unparse/statement.ts";
 import type { Json } from "./exact-json.ts";
-import { isEndless, isExplain, type QueryStatement } from "./job-statement.ts";
 import { rowReader } from "./result-rows.ts";
 import type { Secrets } from "./secrets.ts";
 import type { ResultRow } from "./session.ts";
@@ -18,7 +18,7 @@ export interface QueryOutput {
  * be ours, so `execute` is used to ask for it.
  */
 export async function openOutput(
-  query: QueryStatement,
+  query: Query,
   host: Pick<Host, "results">,
   secrets: Secrets,
   execute: (statement: string) => Promise<readonly ResultRow["fields"][]>,

@@ -19,29 +19,48 @@ export class Secrets {
     });
   }
 
-  /** Puts the placeholders back. */
+  /** Puts the placeholders back. A certificate can be longer than a regular expression may be, so none is used. */
   hide(text: string): string {
-    if (this.#names.size === 0) return text;
-    const patterns = [...this.#names.keys()]
-      .sort((a, b) => b.length - a.length)
-      .map((spelling) => {
-        const literal = spelling.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-        return spelling.length < DISTINCTIVE_LENGTH ? `(?<!\\w)${literal}(?!\\w)` : literal;
-      });
-    const found = new RegExp(patterns.join("|"), "gi");
-    return text.replace(found, (spelling) => `\${${this.#names.get(spelling.toLowerCase()) ?? "…"}}`);
+    const folded = foldCase(text);
+    const found = [...this.#names]
+      .flatMap(([spelling, name]) =>
+        placesOf(spelling, folded).map((start) => ({ start, end: start + spelling.length, name })),
+      )
+      .sort((a, b) => a.start - b.start || b.end - a.end);
+    let [shown, position] = ["", 0];
+    for (const { start, end, name } of found) {
+      if (end <= position) continue;
+      shown += `${text.slice(position, start)}\${${name}}`;
+      position = end;
+    }
+    return shown + text.slice(position);
   }
 
-  /** A value may come back as itself, or as SQL, JSON or a URL spells it. */
+  /** A value may come back as itself, or as SQL, JSON, a form or a URL spells it. */
   #note(name: string, value: string): void {
-    const inUrl = new URLSearchParams({ "": value }).toString().slice(1);
-    for (const spelling of [
-      value,
-      value.trim(),
+    const inForm = new URLSearchParams({ "": value }).toString().slice(1);
+    const escaped = [
       value.replaceAll("'", "''"),
       JSON.stringify(value).slice(1, -1),
-      inUrl,
-    ])
-      if (spelling.trim() !== "") this.#names.set(spelling.toLowerCase(), name);
+      inForm,
+      inForm.replaceAll("+", "%20"),
+    ];
+    for (const spelling of [value, value.trim(), ...escaped])
+      if (spelling.trim() !== "") this.#names.set(foldCase(spelling), name);
   }
+}
+
+/** Each character keeps its place. In lower case, İ would become two, and Σ would depend on its neighbours. */
+function foldCase(text: string): string {
+  return text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
+}
+
+function placesOf(spelling: string, text: string): number[] {
+  const { length } = spelling;
+  const places: number[] = [];
+  for (let start = text.indexOf(spelling); start >= 0; start = text.indexOf(spelling, start + length)) {
+    const isInWord = /\w/.test(text.charAt(start - 1) + text.charAt(start + length));
+    if (length >= DISTINCTIVE_LENGTH || !isInWord) places.push(start);
+  }
+  return places;
 }

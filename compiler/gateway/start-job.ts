@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { JobError } from "../../runtime/job/job-error.ts";
+import { isEndless, isExplain, type JobStatement } from "../unparse/statement.ts";
 import type { ClusterJob } from "./cluster-job.ts";
 import { blamed } from "./flink-failure.ts";
-import { isEndless, isExplain, type JobStatement } from "./job-statement.ts";
 import type { QueryOutput } from "./query-output.ts";
 import type { Configuration, GatewaySession } from "./session.ts";
 

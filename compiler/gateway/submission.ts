@@ -1,11 +1,11 @@
 import type { Host } from "../../runtime/job/host.ts";
 import { JobError } from "../../runtime/job/job-error.ts";
-import type { FlinkStatement } from "../unparse/statement.ts";
+import { isEndless, isJobStatement, type FlinkStatement, type JobStatement } from "../unparse/statement.ts";
 import { submittedText } from "../unparse/submission.ts";
+import { checkJobs } from "./check-jobs.ts";
 import { ClusterJob } from "./cluster-job.ts";
 import { blamed, FlinkFailure } from "./flink-failure.ts";
 import { Gateway, type Limits } from "./gateway.ts";
-import { checkJobs, isEndless, isJobStatement, type JobStatement } from "./job-statement.ts";
 import { openOutput } from "./query-output.ts";
 import { Secrets } from "./secrets.ts";
 import { GatewaySession, type Configuration, type ResultRow } from "./session.ts";

@@ -194,6 +194,22 @@ test("a table that changes between jobs is declared as each saw it", async () =>
   expect(rows.flat().sort()).toEqual(["ann", "bob", "dee", "eve"]);
 });
 
+test.each([
+  "SELECT z + z AS id FROM (SELECT (SELECT MAX(id) FROM (#)) AS z FROM sales)",
+  "SELECT id FROM (SELECT (SELECT MAX(id) FROM (#)) AS id FROM sales) WHERE id > 1",
+])("a subquery that is read twice does not double the script at each level: %s", (level) => {
+  const nested = (depth) => (depth === 0 ? "SELECT id FROM sales" : level.replace("#", nested(depth - 1)));
+  const count = (depth) => lastText(BATCH + nested(depth)).match(/MAX/g).length;
+  expect(count(8) - count(7)).toBe(1);
+});
+
+test("a column without a name passes through a window function", async () => {
+  const script = `${TABLES} CREATE VIEW v AS SELECT UPPER(user), ts FROM sales WHERE id = 1;
+    SELECT \`EXPR$0\` FROM TUMBLE(TABLE v, DESCRIPTOR(ts), INTERVAL '1' DAY) AS w`;
+  for (const text of [script, writtenBack(script)])
+    expect((await runSql(text, { files: FILES })).rows).toEqual([["ANN"]]);
+});
+
 describe("a table program", () => {
   test("becomes one SELECT", async () => {
     const env = TableEnvironment.create({ mode: "batch" });

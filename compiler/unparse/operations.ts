@@ -9,7 +9,7 @@ import { Declarations } from "./declarations/declarations.ts";
 import { ScriptSettings } from "./declarations/settings.ts";
 import { insertText } from "./insert.ts";
 import { checkPlan } from "./missing-operators.ts";
-import type { FlinkStatement, Insert, Query } from "./statement.ts";
+import type { FlinkStatement, JobStatement } from "./statement.ts";
 import { printQuery } from "./text/print.ts";
 
 const EXPLANATION = [{ name: "result", type: notNull(sql.STRING) }];
@@ -37,7 +37,7 @@ export function unparseOperations(operations: readonly Operation[], warn: Warn):
   ]);
 }
 
-function statementOf(operation: Operation, job: JobOperation, declarations: Declarations): Query | Insert {
+function statementOf(operation: Operation, job: JobOperation, declarations: Declarations): JobStatement {
   const { roots, span } = job;
   const texts = mapIndependently(roots, (root) => {
     if (root.kind === "Sink") return insertText(root, job.settings.mode, declarations);

@@ -1,11 +1,10 @@
 // The statements as a file for Flink's SQL client, which has nobody to wait for jobs or to resolve paths for it.
 import { relativePathOnFlink } from "../diagnostics/catalogue/flink-target.ts";
 import type { Warn } from "../diagnostics/diagnostic.ts";
-import { parentsFirst } from "../plan/dag.ts";
+import { isRelative } from "./cluster-path.ts";
 import { namesFolder, setting } from "./declarations/settings.ts";
 import { valueOf } from "./declarations/table-options.ts";
-import type { FlinkStatement, Insert } from "./statement.ts";
-import { isRelative } from "./submission.ts";
+import { isEndless, type FlinkStatement } from "./statement.ts";
 
 const WAIT = "table.dml-sync";
 
@@ -22,15 +21,11 @@ function inSequence(statements: readonly FlinkStatement[]): FlinkStatement[] {
   let waiting = false;
   return statements.flatMap((statement, index): FlinkStatement[] => {
     if (statement.kind !== "insert") return [statement];
-    const waits = ends(statement) && (waiting || index < statements.length - 1);
+    const waits = !isEndless(statement) && (waiting || index < statements.length - 1);
     if (waits === waiting) return [statement];
     waiting = waits;
     return [setting(WAIT, String(waits), statement.span), statement];
   });
-}
-
-function ends({ job }: Insert): boolean {
-  return parentsFirst(job.roots).every((rel) => rel.kind !== "TableScan" || rel.abilities.bounded);
 }
 
 function warnOfRelativePath(statement: FlinkStatement, warn: Warn): void {

@@ -1,10 +1,12 @@
 import type { Field } from "../../runtime/types/data-type.ts";
 import type { JobOperation } from "../analyze/operation.ts";
 import type { Span } from "../diagnostics/span.ts";
+import { parentsFirst } from "../plan/dag.ts";
 import type { TableOption } from "../plan/table.ts";
 
 /** One statement of a script for Flink. */
-export type FlinkStatement = Setting | Declaration | Query | Insert;
+export type FlinkStatement = Setting | Declaration | JobStatement;
+export type JobStatement = Query | Insert;
 
 interface StatementBase {
   /** Without a semicolon, and with each `${NAME}` as it was written. */
@@ -39,4 +41,17 @@ export interface Query extends StatementBase {
 export interface Insert extends StatementBase {
   readonly kind: "insert";
   readonly job: JobOperation;
+}
+
+export function isJobStatement(statement: FlinkStatement): statement is JobStatement {
+  return statement.kind === "query" || statement.kind === "insert";
+}
+
+export function isExplain(statement: JobStatement): boolean {
+  return statement.kind === "query" && statement.explain === true;
+}
+
+export function isEndless(statement: JobStatement): boolean {
+  const scans = isExplain(statement) ? [] : parentsFirst(statement.job.roots).filter((rel) => rel.kind === "TableScan");
+  return scans.some(({ abilities }) => !abilities.bounded);
 }

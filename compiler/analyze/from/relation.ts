@@ -35,7 +35,9 @@ export function aliased({ columns, tables }: Namespace, { name, columns: written
 
 /** The alias in `UNNEST(tags) AS tag` also names the element, and so does that of VALUES with one column. */
 function namesItsValue(item: SqlFrom, names: readonly string[]): boolean {
-  if (item.kind === "Unnest" || item.kind === "TableFunction") return names[0] === "EXPR$0";
+  if (item.kind === "Unnest") return names[0] === "EXPR$0";
+  // A window function passes on its input's columns, the first of which may have no name.
+  if (item.kind === "TableFunction") return names[0] === "EXPR$0" && names.length === 1;
   return item.kind === "DerivedTable" && item.query.kind === "Values" && names.length === 1;
 }
 

@@ -8,13 +8,13 @@ import { parseHttpUrl } from "../../../runtime/node/servers/http.ts";
 import type { Operation } from "../../analyze/operation.ts";
 import { wrongArgument } from "../../diagnostics/catalogue/table-api.ts";
 import { CompileError, type Warn, type Wording } from "../../diagnostics/diagnostic.ts";
+import { checkJobs } from "../../gateway/check-jobs.ts";
 import type { ClusterJob } from "../../gateway/cluster-job.ts";
-import { clusterPath } from "../../gateway/cluster-path.ts";
 import { FlinkFailure } from "../../gateway/flink-failure.ts";
-import { checkJobs, isJobStatement } from "../../gateway/job-statement.ts";
 import { Submission } from "../../gateway/submission.ts";
+import { clusterPath } from "../../unparse/cluster-path.ts";
 import { unparseOperations } from "../../unparse/operations.ts";
-import type { FlinkStatement } from "../../unparse/statement.ts";
+import { isJobStatement, type FlinkStatement } from "../../unparse/statement.ts";
 
 export interface ClusterProgram {
   readonly address: URL;

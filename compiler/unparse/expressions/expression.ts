@@ -52,7 +52,8 @@ export function quantified(test: QuantifiedTest, row: readonly Sql[], context: C
   const values = pairs.map(([value]) => expression(value, row, context));
   const tested = values.length === 1 ? compared(at(values, 0)) : sql`(${list(values)})`;
   const words = `${comparison} ${quantifier}`.replace(/^= SOME/, "IN").replace("<> ALL", "NOT IN");
-  return predicate(sql`${tested} ${words} ${subquery(() => context.query(rows, lending(row, correlation, context)))}`);
+  const query = subquery(rows, () => context.query(rows, lending(row, correlation, context)));
+  return predicate(sql`${tested} ${words} ${query}`);
 }
 
 /** The two with the casts that comparing them takes. */

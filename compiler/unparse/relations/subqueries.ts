@@ -58,7 +58,7 @@ export function filteringJoin({ left, right, joinType, condition }: Join, contex
     const inner = context.input(right, context);
     return filtered(inner, inner.columns, ({ columns }) => conditions(condition, [...lent, ...columns], context));
   };
-  return filtered(outer, [], () => [signed(joinType, sql`EXISTS ${subquery(partners, false)}`)]);
+  return filtered(outer, [], () => [signed(joinType, sql`EXISTS ${subquery(right, partners, false)}`)]);
 }
 
 function signed(joinType: Join["joinType"], test: Sql): Sql {
@@ -89,12 +89,12 @@ function valuesOf(rel: RelNode, context: Context): Sql[] {
     !call.filter &&
     operand?.kind === "InputRef"
   )
-    return [subquery(() => context.query(selectFields(rel.input, [operand.index]), context))];
-  return rel.fields.map((_, index) => subquery(() => context.query(selectFields(rel, [index]), context)));
+    return [subquery(rel, () => context.query(selectFields(rel.input, [operand.index]), context))];
+  return rel.fields.map((_, index) => subquery(rel, () => context.query(selectFields(rel, [index]), context)));
 }
 
 function exists(rel: RelNode, context: Context): Sql {
-  return sql`EXISTS ${subquery(() => context.query(rel, context), false)}`;
+  return sql`EXISTS ${subquery(rel, () => context.query(rel, context), false)}`;
 }
 
 /** The rows, if the plan only says whether there are any. */

@@ -1,4 +1,6 @@
 // Pieces of SQL. Columns and subqueries stay symbolic until they are printed, when the tables around them are known.
+import { parentsFirst } from "../../plan/dag.ts";
+import type { RelNode } from "../../plan/rel-node.ts";
 import type { Select, Table } from "./select.ts";
 
 /** From the loosest to the tightest. */
@@ -15,7 +17,7 @@ export interface Sql {
   readonly level: number;
   readonly parts: readonly Part[];
   readonly traits: ReadonlySet<Trait>;
-  /** The number of pieces in it, with a subquery as one. */
+  /** The number of pieces in it, or for a subquery the nodes of its plan. */
   readonly size: number;
 }
 
@@ -102,6 +104,8 @@ export function asColumn({ parts: [only, second] }: Sql): ColumnRef | undefined 
   return second === undefined && typeof only === "object" && only.kind === "Column" ? only : undefined;
 }
 
-export function subquery(select: () => Select, columnsMatter = true): Sql {
-  return sequence([{ kind: "Subquery", select, columnsMatter }], LEVEL.atom, ["subquery"]);
+/** `select` writes the plan `rows`. */
+export function subquery(rows: RelNode, select: () => Select, columnsMatter = true): Sql {
+  const piece = sequence([{ kind: "Subquery", select, columnsMatter }], LEVEL.atom, ["subquery"]);
+  return { ...piece, size: parentsFirst([rows]).length };
 }

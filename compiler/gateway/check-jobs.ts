@@ -1,27 +1,10 @@
 import { typeName } from "../../runtime/types/type-name.ts";
 import { detachedQuery, savepointOfSeveralJobs, undeliverableColumn } from "../diagnostics/catalogue/gateway.ts";
-import { parentsFirst } from "../plan/dag.ts";
-import type { FlinkStatement } from "../unparse/statement.ts";
+import type { JobStatement } from "../unparse/statement.ts";
 import { isDeliverable } from "./result-rows.ts";
 import type { Configuration } from "./session.ts";
 
-export type JobStatement = Extract<FlinkStatement, { kind: "query" | "insert" }>;
-export type QueryStatement = Extract<FlinkStatement, { kind: "query" }>;
-
 export const SAVEPOINT_KEY = "execution.state-recovery.path";
-
-export function isJobStatement(statement: FlinkStatement): statement is JobStatement {
-  return statement.kind === "query" || statement.kind === "insert";
-}
-
-export function isExplain(statement: JobStatement): boolean {
-  return statement.kind === "query" && statement.explain === true;
-}
-
-export function isEndless(statement: JobStatement): boolean {
-  const scans = isExplain(statement) ? [] : parentsFirst(statement.job.roots).filter((rel) => rel.kind === "TableScan");
-  return scans.some(({ abilities }) => !abilities.bounded);
-}
 
 /** Refuses what could be seen to fail, or to mislead, only after earlier jobs had run. */
 export function checkJobs(jobs: readonly JobStatement[], detach: boolean, overrides: Configuration): void {

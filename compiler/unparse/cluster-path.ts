@@ -1,5 +1,8 @@
 import { resolve } from "node:path";
-import { isRelative } from "../unparse/submission.ts";
+
+export function isRelative(path: string): boolean {
+  return !/^(?:\/|file:|[a-z][a-z\d+.-]*:\/\/)/i.test(path);
+}
 
 /** A place as Flink takes it. A relative path is taken to be in a folder that the cluster's machines share with this one. */
 export function clusterPath(path: string, folder: string): string {
