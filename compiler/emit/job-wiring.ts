@@ -96,7 +96,7 @@ class JobWiring {
   }
 
   #wireNode(node: ExecNode): Wired {
-    const { rel, subject } = node;
+    const { rel } = node;
     switch (rel.kind) {
       case "TableScan":
         return { statements: [], flow: this.#scan(rel, node) };

@@ -80,6 +80,10 @@ function supply(code: string, root: string, folder: string): Plugin {
       );
       build.onResolve({ filter: /^\./, namespace: "generated" }, ({ path }) => ({ path: userFiles.get(path) }));
       build.onLoad({ filter: /./, namespace: "generated" }, () => ({ contents: code, loader: "ts" }));
+      build.onResolve({ filter: new RegExp(`^${RUNTIME_MODULE}$`), namespace: "generated" }, () => ({
+        path: join(root, "runtime/node/for-programs.ts"),
+        sideEffects: false,
+      }));
       build.onResolve({ filter: new RegExp(`^${RUNTIME_MODULE}(/[a-z/]+)?$`) }, ({ path }) => ({
         path: join(root, "runtime", path.slice(RUNTIME_MODULE.length), "index.ts"),
         sideEffects: false,

@@ -1,16 +1,11 @@
-import { RUNTIME_VERSION, type Pipeline } from "../job/pipeline.ts";
+import { requireRuntime, type Pipeline } from "../job/pipeline.ts";
 import type { Run, TypedPipeline } from "./api.ts";
 import { PipelineRun } from "./pipeline-run.ts";
 
 /** The compiler gives the row types, and has made sure that the jobs' rows have them. */
 export function definePipeline<Inputs = {}, Outputs = {}>(pipeline: Pipeline): TypedPipeline<Inputs, Outputs> {
-  if (pipeline.runtime > RUNTIME_VERSION) {
-    throw new Error(
-      `This pipeline needs version ${pipeline.runtime} of the sqlc runtime, but version ${RUNTIME_VERSION} is installed. Upgrade sqlc-stream.`,
-    );
-  }
   return {
-    ...pipeline,
+    ...requireRuntime(pipeline),
     start: (options = {}) => new PipelineRun(pipeline, options as {}) as unknown as Run<Inputs, Outputs>,
   };
 }

@@ -19,6 +19,14 @@ export interface Pipeline {
   readonly checkpoints?: CheckpointSettings | undefined;
 }
 
+/** Returns the pipeline, unless this runtime is too old for it. */
+export function requireRuntime(pipeline: Pipeline): Pipeline {
+  if (pipeline.runtime <= RUNTIME_VERSION) return pipeline;
+  throw new Error(
+    `This pipeline needs version ${pipeline.runtime} of the sqlc runtime, but version ${RUNTIME_VERSION} is installed. Upgrade sqlc-stream.`,
+  );
+}
+
 export interface InputDescription {
   readonly columns: readonly Field[];
   /** Whether the program gives changes, not rows. */

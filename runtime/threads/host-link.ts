@@ -55,7 +55,9 @@ export function serveHost(host: Host): HostCalls {
       const next = await (input ??= host.input()[Symbol.asyncIterator]()).next();
       return next.done ? undefined : next.value;
     },
-    closeInput: async () => void (await input?.return?.()),
+    async closeInput() {
+      await input?.return?.();
+    },
     openResults: async (description) => writers.push(await host.results(description)) - 1,
     async writeResults(result, changes) {
       const writer = at(writers, result);

@@ -55,7 +55,7 @@ export class Link<Theirs extends Methods<Theirs>> {
   /** Fails every call, now and later. */
   close(cause: unknown): void {
     this.#broken ??= { cause };
-    for (const { reject } of this.#pending.values()) reject(cause);
+    for (const pending of this.#pending.values()) pending.reject(cause);
     this.#pending.clear();
     this.#port.close();
   }

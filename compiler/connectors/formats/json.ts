@@ -73,7 +73,11 @@ export function jsonRows(columns: readonly StoredColumn[], options: TableOptions
     decodeArguments(row, origins, own, parts) {
       const read = [...new Set(origins.filter((origin) => typeof origin === "number"))];
       const keys = object(read.map((column) => [at(columns, column).name, literal(column)]));
-      return commas([keys, decodeFunction("JSON", row, origins), specObject({ ...text.reading, layout, ...own }, parts)]);
+      return commas([
+        keys,
+        decodeFunction("JSON", row, origins),
+        specObject({ ...text.reading, layout, ...own }, parts),
+      ]);
     },
     encodeArguments(row, fields) {
       requireUtf8(text, options);

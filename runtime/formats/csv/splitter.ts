@@ -133,7 +133,12 @@ export class CsvSplitter {
   #endsField(position: number): boolean {
     const window = this.#window;
     const byte = window.bytes[position];
-    return position >= window.end || byte === LINE_FEED || byte === RETURN || window.text.startsWith(this.#delimiter, position);
+    return (
+      position >= window.end ||
+      byte === LINE_FEED ||
+      byte === RETURN ||
+      window.text.startsWith(this.#delimiter, position)
+    );
   }
 
   #unquoted(from: number): number {
