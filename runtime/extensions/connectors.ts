@@ -26,6 +26,8 @@ export function userSource(
   connector: SourceConnector,
   table: UserTable & { readonly updating?: boolean },
 ): Source {
+  // The connector may take hold of something as soon as it is called, which only `close` would release.
+  if (context.measuring) return { bounded: context.bounded, async open() {}, close() {} };
   const read = rowReader(table);
   const signs: readonly string[] = table.updating ? KIND_SIGNS : [KIND_SIGNS[INSERT]];
   /** Rows wait here until the connector's `next` returns, so that it neither catches the job's failures nor is blamed. */

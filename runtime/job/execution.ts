@@ -22,6 +22,8 @@ export interface Execution {
   /** Whether it is known to have dealt with all that it has been given. */
   readonly idle: boolean;
 
+  /** Settles once every step has been made. One that refuses to be, as for a missing variable, has done nothing yet. */
+  assembled(): Promise<unknown>;
   /** Calls that hook of every operator. */
   call(hook: "open" | "prepare" | "commit" | "finish"): Promise<void>;
   openSources(): Promise<void>;

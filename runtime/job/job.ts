@@ -22,6 +22,8 @@ export class Job {
   readonly execution: Execution;
   readonly checkpointer: Checkpointer | undefined;
   status: "starting" | "running" | "stopping" | "finished" | "failed" = "starting";
+  /** Until it has, a failure is a refusal to run. */
+  hasBegun = false;
   readonly #host: Host;
   readonly #terms: RunTerms;
   readonly #recovery: Recovery | undefined;
@@ -89,6 +91,8 @@ export class Job {
 
   async #work(): Promise<void> {
     const { execution } = this;
+    await execution.assembled();
+    this.hasBegun = true;
     await execution.call("open");
     if (this.#recovery?.finished)
       return this.#host.warn(`the job ${quoted(this.definition.name)} has finished already, by its checkpoint`);

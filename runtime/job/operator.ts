@@ -21,6 +21,8 @@ export interface OperatorContext {
   readonly checkpointed: boolean;
   /** Whether a later run will commit what this one prepared, should it fail. True of a batch job with checkpoints too. */
   readonly keepsPrepared: boolean;
+  /** Set if a source is made only to be asked its size. It will be neither opened nor closed. */
+  readonly measuring?: boolean;
   /** Names this operator of this job, through every restart from its checkpoints. It has only hex digits and dashes. */
   readonly instanceId: string;
   /** How long an entry of the keyed state of that name lasts after its last use. `undefined` is for ever. */

@@ -57,6 +57,9 @@ export class Part implements Execution {
     return this.#stages.every(({ asleep }) => asleep) && !this.feeds.some((feed) => feed.blocked);
   }
 
+  /** The constructor has done it. */
+  async assembled(): Promise<void> {}
+
   async call(hook: "open" | "prepare" | "commit" | "finish"): Promise<void> {
     for (const task of this.tasks) for (const hooks of task.hooks) await hooks[hook]?.();
   }

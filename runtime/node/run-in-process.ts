@@ -83,7 +83,7 @@ export async function runInProcess(
     );
     return exitCode;
   } catch (failure) {
-    return reportFailure(failure, jobs.length === 0 ? EXIT.refused : EXIT.failed, log);
+    return reportFailure(failure, jobs.some((job) => job.hasBegun) ? EXIT.failed : EXIT.refused, log);
   } finally {
     for (const cleanup of cleanups) await cleanup();
   }

@@ -51,8 +51,11 @@ export class Coordinator implements Execution {
     restoration?.inheritance.sections.clear();
   }
 
+  assembled(): Promise<unknown> {
+    return this.#started;
+  }
+
   async call(hook: "open" | "prepare" | "commit" | "finish"): Promise<void> {
-    await this.#started;
     await this.#all("call", hook);
   }
 

@@ -37,11 +37,15 @@ export function holdsState({ state, batch = false }: JobDefinition): boolean {
   return state !== undefined || batch;
 }
 
+class MeasuringTask extends Task {
+  readonly measuring = true;
+}
+
 /** A source that cannot be measured counts as small. It will say what is wrong with it when the job starts. */
 async function inputBytes(step: SourceStep, definition: JobDefinition, host: Host): Promise<number> {
   try {
     const controls = newControls(runTerms(definition, host, undefined, false), host, undefined);
-    const source = step.start(() => {}, new Task(controls, undefined, [], wholeShare(), undefined));
+    const source = step.start(() => {}, new MeasuringTask(controls, undefined, [], wholeShare(), undefined));
     return source.bounded ? ((await source.size?.()) ?? 0) : Infinity;
   } catch {
     return 0;

@@ -41,11 +41,18 @@ export interface CoordinatorCalls extends HostCalls {
   gather(topic: string, copy: number, value: unknown): Promise<readonly unknown[]>;
 }
 
-/** Runs one thread's part of a job, as the coordinator directs. `observe` sees the part once it exists. */
+export interface ThreadHooks {
+  /** Sees the part once it exists. */
+  readonly observe?: (part: Part) => void;
+  /** After the part has closed. The thread may be ended as soon as this settles. */
+  readonly closed?: () => Promise<unknown>;
+}
+
+/** Runs one thread's part of a job, as the coordinator directs. */
 export function serveJob(
   definition: JobDefinition,
   { coordinator, peers }: Assignment,
-  observe?: (part: Part) => void,
+  { observe, closed }: ThreadHooks = {},
 ): void {
   const mesh = new Mesh(peers);
   let started: Part | undefined;
@@ -84,7 +91,11 @@ export function serveJob(
     }),
     async close() {
       mesh.close();
-      await started?.close();
+      try {
+        await started?.close();
+      } finally {
+        await closed?.();
+      }
     },
   };
   const link = new Link<CoordinatorCalls>(coordinator, calls);

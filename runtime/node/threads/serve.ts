@@ -13,7 +13,13 @@ export function startedWith(): WorkerData | undefined {
 
 export function serveWorker({ jobs }: Pipeline, { assignment }: WorkerData): void {
   const definition = at(jobs, assignment.job);
-  serveJob(definition, assignment, (part) => {
-    watchMemory([{ definition, tasks: part.tasks, fail: (cause) => part.fail(cause) }]);
+  serveJob(definition, assignment, {
+    observe: (part) => watchMemory([{ definition, tasks: part.tasks, fail: (cause) => part.fail(cause) }]),
+    closed: () => Promise.all([process.stdout, process.stderr].map(handedOver)),
   });
+}
+
+/** What users' code prints in a worker waits there for the main thread to ask for it, and would be lost with the worker. */
+async function handedOver(stream: NodeJS.WriteStream): Promise<void> {
+  if (stream.writableLength > 0) await new Promise((written) => stream.write("", written));
 }

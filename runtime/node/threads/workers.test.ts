@@ -29,3 +29,49 @@ test.each([
   const exit = await sqlc(workspace({ ...FILES, "in/c": line }), "run", "q.sql", "--parallelism", "3");
   expect(exit).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
+
+const CONNECTORS = `import type { Int, Source, TableContext } from "sqlc-stream";
+  export const nothing = {
+    source(context: TableContext, emit: (row: { k: Int }) => void): Source<true> {
+      console.log("connected");
+      return { bounded: true, async open() {}, close: () => console.log("disconnected") };
+    },
+  };
+  export const chatty = {
+    sink(context: TableContext) {
+      const close = () => {
+        for (let line = 0; line < 20_000; line++) console.log(line);
+        for (const word of ["so", "long"]) console.error(word);
+      };
+      context.on({ close });
+      return (row: { total: Int | null }, kind: "+I" | "-U" | "+U" | "-D") => {};
+    },
+  };`;
+const TABLE = "CREATE TABLE t (k INT, v INT) WITH ('connector' = 'filesystem', 'path' = 'in', 'format' = 'csv');";
+const runOnThree = (script) =>
+  sqlc(workspace({ ...FILES, "q.sql": script, "own.ts": CONNECTORS }), "run", "q.sql", "--parallelism", "3");
+
+test("all that users' code prints on a thread comes out before the thread is ended", async () => {
+  const { stdout, ...rest } = await runOnThree(`${TABLE}
+    CREATE TABLE o (total INT) WITH ('connector' = './own.ts#chatty');
+    INSERT INTO o SELECT SUM(v) FROM t;`);
+  expect({ ...rest, lines: stdout.trim().split("\n").length }).toEqual({
+    code: 0,
+    stderr: "so\nlong\n",
+    lines: 20_000,
+  });
+});
+
+test("choosing the number of threads does not call a user's connector", async () => {
+  const exit = await runOnThree(`CREATE TABLE s (k INT) WITH ('connector' = './own.ts#nothing');
+    CREATE TABLE o (k INT) WITH ('connector' = 'blackhole');
+    INSERT INTO o SELECT k FROM s;`);
+  expect(exit).toEqual({ code: 0, stdout: "connected\ndisconnected\n", stderr: "" });
+});
+
+test("a job whose threads cannot make its steps is refused, as on one thread", async () => {
+  const exit = await runOnThree(`${TABLE}
+    CREATE TABLE o (k INT) WITH ('connector' = 'filesystem', 'path' = '\${NOT_SET}', 'format' = 'csv');
+    INSERT INTO o SELECT k FROM t;`);
+  expect(exit).toMatchObject({ code: 1, stderr: expect.stringContaining("NOT_SET, which is not set") });
+});

@@ -57,7 +57,10 @@ function workerStarter({ file, data }: WorkerEntry, resourceLimits: ResourceLimi
   return (assignment, died) => {
     const transferList = [assignment.coordinator, ...assignment.peers].filter((port) => port !== undefined);
     const workerData: WorkerData = { assignment, data };
-    const worker = new Worker(file, { workerData, transferList, resourceLimits });
+    const worker = new Worker(file, { workerData, transferList, resourceLimits, stdout: true, stderr: true });
+    // Node's own pipes would stop reading once an output has closed, and the worker waits to be read before it ends.
+    for (const name of ["stdout", "stderr"] as const)
+      worker[name].on("data", (data: Buffer) => process[name].write(data));
     worker.on("error", (failure: NodeJS.ErrnoException) => died(explained(failure)));
     worker.on("exit", (code) => died(new JobError(`one of the job's threads was ended, with the code ${code}`)));
     return async () => {
