@@ -123,6 +123,19 @@ export function outputWriter(screen: Screen | undefined, onClosed: (() => void) 
     });
 }
 
+/** Node's own iterator would close only after the read that is waiting, so a silent pipe would keep a stopped job's process alive. */
+function standardInput(): AsyncIterable<Uint8Array> {
+  const chunks = process.stdin[Symbol.asyncIterator]();
+  const iterator: AsyncIterator<Uint8Array> = {
+    next: () => chunks.next(),
+    async return() {
+      process.stdin.destroy();
+      return { done: true, value: undefined };
+    },
+  };
+  return { [Symbol.asyncIterator]: () => iterator };
+}
+
 export function processHost(
   { format, scriptFolder }: RunSettings,
   log: Log,
@@ -135,7 +148,7 @@ export function processHost(
     scriptFolder,
     env: process.env,
     clock: systemClock,
-    input: () => process.stdin,
+    input: standardInput,
     write: writeData,
     warn: (message) => log("warning", message),
     printError: (line) => (log === jsonLog ? log("info", line) : void process.stderr.write(`${line}\n`)),

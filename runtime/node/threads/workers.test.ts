@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { node, sqlc, workspace } from "../../../fixtures/support/command.ts";
+import { expect, test, vi } from "vitest";
+import { node, SQLC, sqlc, startNode, workspace } from "../../../fixtures/support/command.ts";
 
 const SCRIPT = `
   CREATE FUNCTION thread AS './thread.ts#thread';
@@ -75,3 +75,17 @@ test("a job whose threads cannot make its steps is refused, as on one thread", a
     INSERT INTO o SELECT k FROM t;`);
   expect(exit).toMatchObject({ code: 1, stderr: expect.stringContaining("NOT_SET, which is not set") });
 });
+
+test.each(["1", "2"])(
+  "a signal ends a job on %s threads while its standard input is open and silent",
+  async (threads) => {
+    const script = `CREATE TABLE t (k INT) WITH ('connector' = 'filesystem', 'path' = '-', 'format' = 'csv');
+    SELECT k, COUNT(*) FROM t GROUP BY k;`;
+    const flags = ["--format", "changelog", "--parallelism", threads];
+    const { child, output, exit } = startNode(workspace(), [SQLC, "run", "-e", script, ...flags]);
+    child.stdin.write("1234\n5678\n");
+    await vi.waitUntil(() => output.stdout.includes("5678"), { timeout: 20_000 });
+    child.kill("SIGTERM");
+    expect(await exit).toEqual({ code: 143, stdout: expect.stringContaining("+I[5678, 1]"), stderr: "" });
+  },
+);
