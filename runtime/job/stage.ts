@@ -125,9 +125,19 @@ export class Stage {
   }
 
   async #takeTurns(): Promise<void> {
-    if (performance.now() - this.#yieldedAt < this.#tempo.turn) return;
+    if (eventLoopsTurn === undefined && performance.now() - this.#yieldedAt < this.#tempo.turn) return;
     if (performance.now() - this.dataflow.drainedAt >= this.#tempo.busyDrain) this.#controls.congested = true;
-    await new Promise((resume) => (globalThis.setImmediate ?? setTimeout)(resume));
+    await (eventLoopsTurn ??= nextTask().then(() => (eventLoopsTurn = undefined)));
     this.#yieldedAt = performance.now();
   }
+}
+
+/**
+ * Once a stage makes way for the event loop, all of the thread's stages do. One that went on would pile up rows for
+ * those that wait, and the rows would go cold and outlive a collection.
+ */
+let eventLoopsTurn: Promise<undefined> | undefined;
+
+function nextTask(): Promise<unknown> {
+  return new Promise((resume) => (globalThis.setImmediate ?? setTimeout)(resume));
 }
