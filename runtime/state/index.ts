@@ -1,6 +1,7 @@
 export { HashTable } from "./hash-table.ts";
 export { Heap } from "./heap.ts";
 export { IntegerMarks } from "./integer-marks.ts";
+export { joinTexts, lengthOrNull, TextCutter } from "./joined-texts.ts";
 export type { Comparator, KeyType } from "./key-type.ts";
 export { keyedState, type KeyedState } from "./keyed-state.ts";
 export { OrderedBag } from "./ordered-bag.ts";

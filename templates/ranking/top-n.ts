@@ -1,18 +1,9 @@
 // Top-N on a stream. An input that retracts has all its rows held, and any other just the top ones.
 import { block, code, declare, literal, runtime, variableHint, type Code } from "../code/index.ts";
+import { compactForm, plainForm, type RowForm } from "../keys/compact-row.ts";
 import { declareState } from "../keys/key.ts";
-import { retainRow } from "../keys/retain.ts";
 import { hashableRow, rowKeyType } from "../keys/row-identity.ts";
-import {
-  listOf,
-  optional,
-  orderedBagOf,
-  record,
-  sortedListOf,
-  storedRow,
-  type Creatable,
-  type Stored,
-} from "../keys/stored.ts";
+import { listOf, optional, orderedBagOf, record, sortedListOf, type Creatable, type Stored } from "../keys/stored.ts";
 import { operatorFunction } from "../operators/operator-function.ts";
 import {
   declareBatch,
@@ -29,6 +20,12 @@ import { rankedRow, type RankSpec } from "./ranked-row.ts";
 
 export interface TopNSpec extends KeyedRowsSpec, RankSpec {
   readonly miniBatch: MiniBatchSpec | undefined;
+  /** The fields that `compare` reads. */
+  readonly compared: readonly number[];
+}
+
+interface HoldingSpec extends TopNSpec {
+  readonly form: RowForm;
 }
 
 /** Folding compares a partition's top rows before and after each batch, which pays only while they are few. */
@@ -42,16 +39,21 @@ export function topN(spec: TopNSpec): Code {
 
 function topNBody(spec: TopNSpec): Code {
   if (spec.rankFunction !== "ROW_NUMBER") return withTies(spec);
-  return spec.miniBatch && spec.last <= MOST_FOLDED ? foldingChanges(spec, spec.miniBatch) : atOnce(spec);
+  const { row, updating } = spec.input;
+  const miniBatch = spec.last <= MOST_FOLDED ? spec.miniBatch : undefined;
+  // Retractions are looked up by their values, and places that shift at once send each row many times.
+  const readsOften = updating || (miniBatch === undefined && showsPlaces(spec));
+  const holding = { ...spec, form: readsOften ? plainForm(row) : compactForm(row, spec.compared) };
+  return miniBatch ? foldingChanges(holding, miniBatch) : atOnce(holding);
 }
 
 /** The container of a partition's rows, and the statements that change `rows`, one of those. */
-function containerOf({ input, compare, last }: TopNSpec): Container {
+function containerOf({ input, compare, last, form }: HoldingSpec): Container {
   if (input.updating) return { ...orderedBagOf(hashableRow(input.row), compare), add: code`rows.add(row)` };
   const bounded = last !== Infinity;
   return {
-    ...sortedListOf(storedRow(input.row), compare),
-    add: code`rows.add(${retainRow(input.row, ROW)})`,
+    ...sortedListOf(form, compare),
+    add: code`rows.add(${form.hold(ROW)})`,
     reject:
       bounded &&
       block`const worst = rows.get(${last - 1});
@@ -70,7 +72,7 @@ interface Container extends Creatable {
 /** Of equal rows the last one goes, which moves the fewest others. */
 const REMOVE = code`rows.remove(row, "newest")`;
 
-function atOnce(spec: TopNSpec): Code {
+function atOnce(spec: HoldingSpec): Code {
   const { input, key } = spec;
   const container = containerOf(spec);
   const { added, removed } = showsPlaces(spec) ? changesByPlace(spec) : changesAtEdges(spec);
@@ -111,7 +113,7 @@ function firstShown({ first }: TopNSpec): Code {
 }
 
 /** Every place from the change down gets another row. */
-function changesByPlace(spec: TopNSpec): Changes {
+function changesByPlace(spec: HoldingSpec): Changes {
   const places = (before: Code): Code => block`for (let place = ${firstShown(spec)}; place < ${spec.last}; place++) {
       const before = ${before};
       const after = rows.get(place);
@@ -125,7 +127,7 @@ function changesByPlace(spec: TopNSpec): Changes {
 }
 
 /** From `before` to `after`, either of which may be `undefined`. */
-function changePlace(spec: TopNSpec, rank: Code): Code {
+function changePlace(spec: HoldingSpec, rank: Code): Code {
   const [before, after] = [withRank(spec, code`before`, rank), withRank(spec, code`after`, rank)];
   return block`if (before !== undefined && after !== undefined) {
       ${sendUpdate(spec, before, after)}
@@ -140,7 +142,8 @@ function changePlace(spec: TopNSpec, rank: Code): Code {
 }
 
 /** As `rankedRow`, through a function, since a place may change in any of several ways. */
-function withRank(spec: TopNSpec, row: Code, rank: Code): Code {
+function withRank(spec: HoldingSpec, held: Code, rank: Code): Code {
+  const row = spec.form.rowOf(held);
   if (!spec.outputsRank) return row;
   const { input, output } = spec;
   const ranked = declare(
@@ -153,12 +156,13 @@ function withRank(spec: TopNSpec, row: Code, rank: Code): Code {
 }
 
 /** One row leaves the top and one enters it, however many move. */
-function changesAtEdges(spec: TopNSpec): Changes {
+function changesAtEdges(spec: HoldingSpec): Changes {
+  const { form } = spec;
   const exchange = (leaving: Code, entering: Code): Code => block`if (position < ${spec.last}) {
       const leaving = ${leaving};
       const entering = ${entering};
-      if (leaving !== undefined) ${send(spec, code`leaving`, DELETE)}
-      if (entering !== undefined) ${send(spec, code`entering`, INSERT)}
+      if (leaving !== undefined) ${send(spec, form.rowOf(code`leaving`), DELETE)}
+      if (entering !== undefined) ${send(spec, form.rowOf(code`entering`), INSERT)}
     }`;
   const pulledUp = spec.first === 1 ? ROW : code`position < ${spec.first - 1} ? rows.get(${spec.first - 2}) : row`;
   return {
@@ -168,12 +172,12 @@ function changesAtEdges(spec: TopNSpec): Changes {
 }
 
 /** A partition that is held back remembers the rows that it last showed. */
-function foldingChanges(spec: TopNSpec, miniBatch: MiniBatchSpec): Code {
+function foldingChanges(spec: HoldingSpec, miniBatch: MiniBatchSpec): Code {
   const { input, key } = spec;
   const container = containerOf(spec);
   const partition = record(`top ${input.row.name}`, [
     { name: "rows", ...container },
-    { name: "shown", ...optional(listOf({ type: input.row.type })) },
+    { name: "shown", ...optional(listOf({ type: spec.form.type })) },
   ]);
   const top = (rows: Code): Code => code`${runtime("rowsBetween")}(${rows}, ${spec.first - 1}, ${spec.last})`;
   const change = input.updating
@@ -205,7 +209,7 @@ function foldingChanges(spec: TopNSpec, miniBatch: MiniBatchSpec): Code {
     };`;
 }
 
-function differenceByPlace(spec: TopNSpec): Code {
+function differenceByPlace(spec: HoldingSpec): Code {
   return block`for (let place = 0; place < Math.max(shown.length, top.length); place++) {
       const before = shown[place];
       const after = top[place];
@@ -214,9 +218,10 @@ function differenceByPlace(spec: TopNSpec): Code {
     }`;
 }
 
-function differenceOfSets(spec: TopNSpec): Code {
-  return block`for (const row of ${runtime("rowsMissingFrom")}(top, shown)) ${send(spec, ROW, DELETE)}
-    for (const row of ${runtime("rowsMissingFrom")}(shown, top)) ${send(spec, ROW, INSERT)}`;
+function differenceOfSets(spec: HoldingSpec): Code {
+  const row = spec.form.rowOf(ROW);
+  return block`for (const row of ${runtime("rowsMissingFrom")}(top, shown)) ${send(spec, row, DELETE)}
+    for (const row of ${runtime("rowsMissingFrom")}(shown, top)) ${send(spec, row, INSERT)}`;
 }
 
 function withTies(spec: TopNSpec): Code {

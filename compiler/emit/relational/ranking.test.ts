@@ -8,7 +8,7 @@ import {
   randomTable,
   TableChecker,
 } from "../../../fixtures/support/random-tables.ts";
-import { runSql } from "../../../fixtures/support/run-sql.ts";
+import { compileSql, runSql } from "../../../fixtures/support/run-sql.ts";
 import { systemClock } from "../../../runtime/job/host.ts";
 
 const checker = new TableChecker();
@@ -52,6 +52,26 @@ describe.each([
     }
   });
 
+  test("texts that are not ordered by come out as they went in", async () => {
+    const table = randomTable("t", feed, 4);
+    const kept = groupsOf(table.rows)
+      .flatMap((group) =>
+        inFullOrder(group)
+          .slice(0, 4)
+          .map((row, index) => ({ ...row, place: index + 1 })),
+      )
+      .map(({ id, v, s, place }) => [s, s === "a" ? "" : s, `é😀${id}`, v === null ? null : String(v), place]);
+    const view = `CREATE VIEW pick AS SELECT *, REPLACE(s, CASE WHEN s = 'a' THEN s ELSE '?' END, '') AS texts,
+      'é😀' || CAST(id AS STRING) AS wide, CAST(v AS STRING) AS spelled FROM t;`;
+    const from = `FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v, id, s) AS place FROM pick) WHERE place <= 4;`;
+    await checker.check(`${settings} ${view} SELECT s, texts, wide, spelled, place ${from}`, [table], kept);
+    await checker.check(
+      `${settings} ${view} SELECT s, texts, wide, spelled ${from}`,
+      [table],
+      kept.map((row) => row.slice(0, -1)),
+    );
+  });
+
   test("ORDER BY with OFFSET and LIMIT", async () => {
     const table = randomTable("t", feed, 9);
     const rows = inFullOrder(table.rows).map(({ v, id, s }) => [v, id, s]);
@@ -93,6 +113,19 @@ test.each(["", " LIMIT 12"])("a batch sort is stable, with NULLs where it is tol
   const expected = table.rows.toSorted((a, b) => (b.v ?? 99) - (a.v ?? 99) || (a.k ?? 99) - (b.k ?? 99));
   const { rows } = await runSql(query, table);
   expect(rows).toEqual(expected.slice(0, limit ? 12 : undefined).map(({ id }) => [String(id)]));
+});
+
+test.each([
+  ["appended", "", "a, b", true],
+  ["appended", MINI_BATCH, "a, b, place", true],
+  ["appended", "", "a, b, place", false],
+  ["appended", "", "a, s", false],
+  ["retracted", "", "a, b", false],
+])("a Top-N joins texts that it seldom reads, if there are several %#", (feed, settings, columns, joins) => {
+  const generated = compileSql(`${settings} ${randomTable("t", feed, 1).definition}
+    CREATE VIEW texts AS SELECT k, s, UPPER(s) AS a, LOWER(s) AS b FROM t;
+    SELECT ${columns} FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY s) AS place FROM texts) WHERE place <= 4;`);
+  expect(generated.includes("joinTexts(")).toBe(joins);
 });
 
 test("the code of all these is well typed", () => expect(checker.typeProblems()).toEqual([]));

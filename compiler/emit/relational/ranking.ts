@@ -1,7 +1,7 @@
 // The nodes that choose among their input's rows, or put them in order.
 import { firstOfKey } from "../../../templates/aggregates/group-aggregate.ts";
 import { code, type Code } from "../../../templates/code/index.ts";
-import { rowComparator } from "../../../templates/keys/comparator.ts";
+import { fieldsComparator, rowComparator } from "../../../templates/keys/comparator.ts";
 import { rowKey } from "../../../templates/keys/key.ts";
 import { sameFields } from "../../../templates/keys/row-identity.ts";
 import { localTopN } from "../../../templates/ranking/local-top-n.ts";
@@ -32,7 +32,8 @@ type SortKind = "FullSort" | "SortLimit" | "LocalSortLimit";
 
 export const RANKING_EMITTERS: Emitters<KeyedKind | RankKind | SortKind | "Limit" | "DropUpdateBefore"> = {
   TopN(rel, environment) {
-    const spec = { ...changing(rel, rankSpec(rel, environment)), miniBatch: rel.miniBatch };
+    const compared = rel.collation.map(({ index }) => index);
+    const spec = { ...changing(rel, rankSpec(rel, environment)), miniBatch: rel.miniBatch, compared };
     if (rel.rankFunction !== "ROW_NUMBER" || rel.last !== 1 || spec.input.updating) return emitted(spec, topN);
     const stays = (held: Code, row: Code): Code => code`${spec.compare}(${held}, ${row}) <= 0`;
     return emitted({ ...spec, stays, outputOf: (row: Code) => rankedRow(spec, row, code`1`) }, bestRow);
@@ -74,7 +75,7 @@ function rankSpec(rel: RelOf<RankKind>, environment: EmitEnvironment, verb = "ra
     ...environment.spec(verb, outputsRank ? undefined : input.row),
     input,
     key: rowKey(input.row, rel.partitionKeys),
-    compare: rowComparator(input.row, rel.collation),
+    compare: fieldsComparator(input.row, rel.collation),
     rankFunction,
     first,
     last,
