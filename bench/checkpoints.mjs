@@ -6,6 +6,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build, queriesNamed, streamFolder, timeProgram } from "./nexmark/jobs.mjs";
+import { countOf, median } from "./pairs.mjs";
 
 const { values: options, positionals: flags } = parseArgs({
   allowPositionals: true,
@@ -17,17 +18,6 @@ const { values: options, positionals: flags } = parseArgs({
     "max-percent": { type: "string" },
   },
 });
-
-function countOf(name) {
-  const count = Number(options[name]);
-  if (!Number.isInteger(count) || count < 1) throw new Error(`--${name} must be a count, and is ${options[name]}`);
-  return count;
-}
-
-function median(values) {
-  const sorted = values.toSorted((left, right) => left - right);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
 
 /** Besides the two that a run starts with and the one that it ends with. */
 function checkpointsIn(folder) {
@@ -43,8 +33,8 @@ function timePair(program, dir, folder, plainFirst) {
   return { plain: before ?? time(), checkpointed, taken: checkpointsIn(folder) };
 }
 
-const [queries, pairCount] = [queriesNamed(options.only), countOf("pairs")];
-const dir = streamFolder({ events: countOf("events"), parts: availableParallelism(), seed: 1 });
+const [queries, pairCount] = [queriesNamed(options.only), countOf(options, "pairs")];
+const dir = streamFolder({ events: countOf(options, "events"), parts: availableParallelism(), seed: 1 });
 const scratch = mkdtempSync(join(tmpdir(), "sqlc-checkpoints-"));
 try {
   console.log(

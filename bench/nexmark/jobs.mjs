@@ -66,15 +66,17 @@ export function buildScript(sql, scratch) {
   return program;
 }
 
-/** Runs a program on the stream in `dir`. The times are in seconds. */
-export function timeProgram(program, dir, flags = []) {
+/** Runs a program on the stream in `dir`, through a `launcher` such as `taskset` if one is given. The times are in seconds. */
+export function timeProgram(program, dir, flags = [], launcher = []) {
   clearOutput(dir);
+  const [command, ...parameters] = [...launcher, process.execPath, "--import", REPORT_USAGE, program, ...flags];
   const began = performance.now();
-  const run = spawnSync(process.execPath, ["--import", REPORT_USAGE, program, ...flags], {
+  const run = spawnSync(command, parameters, {
     cwd: dir,
     stdio: ["ignore", "pipe", "pipe", "pipe"],
     timeout: 600_000,
   });
+  if (run.error) throw run.error;
   if (run.status !== 0) throw new Error(String(run.stderr).trim().split("\n")[0]);
   const usage = JSON.parse(run.output[3]);
   return {
