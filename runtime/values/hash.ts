@@ -32,7 +32,24 @@ export function hashDouble(value: number): number {
   return mixHash(mixHash(1, bits.getInt32(0)), bits.getInt32(4));
 }
 
+/** V8 never makes so short a text a slice, so it is quick to compare, and keeps nothing else alive. */
+const SHORT_LENGTHS = 13;
+
+/** The last short text of each length, and its hash. A key is hashed up to three times a row, and often has the last row's day or code. */
+const lastTexts = /* @__PURE__ */ Array.from({ length: SHORT_LENGTHS }, () => "none so short");
+const lastHashes = /* @__PURE__ */ new Int32Array(SHORT_LENGTHS);
+
 export function hashText(text: string): number {
+  const { length } = text;
+  if (length >= SHORT_LENGTHS) return hashCharacters(text);
+  if (lastTexts[length] !== text) {
+    lastTexts[length] = text;
+    lastHashes[length] = hashCharacters(text);
+  }
+  return lastHashes[length] ?? 0;
+}
+
+function hashCharacters(text: string): number {
   let hash = FNV_OFFSET;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), FNV_PRIME);
   return mixHash(hash, text.length);
