@@ -31,7 +31,7 @@ export function fileLookup<Row>(context: OperatorContext, spec: FileLookupSpec<R
   const heard = reportInput(context, spec, () => isRereading);
   const report = share.index === 0 ? heard : heard.unheard({ lenient: spec.deadLetterPath !== undefined });
   const files = new TableFiles(spec, context, report);
-  const reader = new PieceReader(files, host, report);
+  const reader = new PieceReader(files, host, report, 1);
   let index: Index<Row> = { rows: [] };
   let loadedAt = 0;
   let piped: Row[] | undefined;

@@ -30,6 +30,7 @@ export function fileSource<Row>(next: Changes<Row>, context: OperatorContext, sp
 
 class FileSource<Row> implements Source {
   readonly bounded: boolean;
+  readonly anyOrder: boolean;
   readonly #next: Changes<Row>;
   readonly #context: OperatorContext;
   readonly #spec: FileSourceSpec<Row>;
@@ -48,12 +49,13 @@ class FileSource<Row> implements Source {
 
   constructor(next: Changes<Row>, context: OperatorContext, spec: FileSourceSpec<Row>) {
     this.bounded = spec.watchMillis === undefined;
+    this.anyOrder = this.bounded && spec.anyOrder === true;
     this.#next = next;
     this.#context = context;
     this.#spec = spec;
     this.#report = reportInput(context, spec);
     this.#files = new TableFiles(spec, context, this.#report);
-    this.#reader = new PieceReader(this.#files, context.host, this.#report);
+    this.#reader = new PieceReader(this.#files, context.host, this.#report, context.share.count);
     this.#progress = new ReadProgress(context);
     this.#emitted = sharedState<{ rows: number }>(context, "emitted", ([first = { rows: 0 }]) => first);
     if (context.checkpointed) context.on({ prepare: () => this.#progress.prepare(this.#cursors) });

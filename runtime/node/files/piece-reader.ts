@@ -33,10 +33,13 @@ export class PieceReader<Row> {
   readonly #host: Host;
   readonly #report: InputReport;
   readonly #openFiles: OpenFiles = new Set();
-  /** Left by the last part that was finished. */
-  #last: { readonly piece: Piece; readonly prefix: Prefix } | undefined;
+  readonly #abreast: number;
+  /** Left by the parts that were last finished, at most one for each file. */
+  #finished: { readonly piece: Piece; readonly prefix: Prefix }[] = [];
 
-  constructor(files: TableFiles<Row>, host: Host, report: InputReport) {
+  /** `abreast` is the number of files whose parts may come in turns. */
+  constructor(files: TableFiles<Row>, host: Host, report: InputReport, abreast: number) {
+    this.#abreast = abreast;
     this.#files = files;
     this.#host = host;
     this.#report = report;
@@ -56,7 +59,7 @@ export class PieceReader<Row> {
         return this.#decode(file, input, { next, report: this.#report, notes, from, part });
       },
       finished: () => {
-        this.#last = prefix && { piece, prefix };
+        if (prefix) this.#finished = [...this.#finished, { piece, prefix }].slice(-this.#abreast);
         finished();
       },
     });
@@ -74,9 +77,9 @@ export class PieceReader<Row> {
   }
 
   async #prefixOf({ file, start }: Piece): Promise<Prefix> {
-    const last = this.#last;
-    this.#last = undefined;
-    if (last?.piece.file.path === file.path && last.piece.end <= start) return last.prefix;
+    const last = this.#finished.find(({ piece }) => piece.file.path === file.path);
+    this.#finished = this.#finished.filter((each) => each !== last);
+    if (last && last.piece.end <= start) return last.prefix;
     const notes: FileNotes = new Map();
     const scout = await this.#scout(file, { lenient: true, notes });
     return {

@@ -9,6 +9,7 @@ import { temporaryFolder, writeFiles } from "../../../fixtures/support/run-sql.t
 import { Encoder } from "../../checkpoint/encoder.ts";
 import { sql } from "../../types/data-type.ts";
 import { fileSource } from "./file-source.ts";
+import { cutUp } from "./pieces.ts";
 
 const folder = temporaryFolder();
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -152,6 +153,17 @@ describe("cutting", () => {
   ])("leaves whole %s", async (_, codec, content, spec) => {
     const { cursors, rows } = await read(tableOf(codec, content, spec), [[3]]);
     expect([cursors, rows.length]).toEqual([1, 100]);
+  });
+
+  test("goes through as many files abreast as there are copies, the largest first", async () => {
+    const pieces = Object.entries({ small: 10, a: 800, b: 790, c: 480 }).map(([name, size]) => ({
+      file: { name, size, regular: true },
+      start: 0,
+      end: Infinity,
+    }));
+    const { queued } = await cutUp(pieces, 2, 10, async () => 0);
+    const order = queued.map(({ file, start }) => `${file.name} ${start}`);
+    expect(order.slice(0, 12).join()).toBe("a 0,b 0,a 160,b 160,a 320,b 320,a 480,b 480,a 640,b 640,c 0,small 0");
   });
 
   test("counts each byte once towards progress", async () => {

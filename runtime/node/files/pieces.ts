@@ -30,6 +30,12 @@ export interface Division {
   readonly queued: readonly Piece[];
 }
 
+/** What is left of a piece, and where it may be cut. */
+interface Rest {
+  readonly piece: Piece;
+  readonly from: number | undefined;
+}
+
 /** The largest piece is this many times the smallest. */
 const PIECE_RANGE = 16;
 
@@ -61,6 +67,9 @@ export function deal(pieces: readonly Piece[], copies: number): Piece[][] {
 /**
  * For files whose records may be read in any order. Pieces shrink to `least` bytes as the work runs out, so that few are
  * opened and the copies still end together. `cutFrom` is a reader's: where a piece may be cut, if anywhere.
+ *
+ * As many files as there are copies are read abreast. Files that were written side by side have the same keys at the
+ * same depth, so a key's rows then reach its state together: in one mini-batch, and while it is in the cache.
  */
 export async function cutUp(
   pieces: readonly Piece[],
@@ -69,18 +78,20 @@ export async function cutUp(
   cutFrom: (piece: Piece) => Promise<number | undefined>,
 ): Promise<Division> {
   const cut: Piece[] = [];
+  const waiting = largestFirst(pieces).reverse();
   let left = totalSize(pieces);
-  const step = (): number => Math.max(least, Math.min(Math.ceil(left / (2 * copies)), least * PIECE_RANGE));
-  for (let rest of largestFirst(pieces)) {
-    const last = Math.min(rest.end, rest.file.size) - least;
-    const from = rest.start + step() <= last ? await cutFrom(rest) : undefined;
-    for (let end = Math.max(from ?? Infinity, rest.start) + step(); end <= last; end += step()) {
-      cut.push({ ...rest, end });
-      left -= end - rest.start;
-      rest = { ...rest, start: end, bookmark: undefined };
-    }
-    cut.push(rest);
-    left -= sizeOf(rest);
+  for (let abreast: Rest[] = []; abreast.length + waiting.length > 0;) {
+    const step = Math.max(least, Math.min(Math.ceil(left / (2 * copies)), least * PIECE_RANGE));
+    for (const piece of waiting.splice(Math.max(0, waiting.length + abreast.length - copies)).reverse())
+      abreast.push({ piece, from: sizeOf(piece) >= step + least ? await cutFrom(piece) : undefined });
+    abreast = abreast.flatMap(({ piece, from = Infinity }) => {
+      const end = Math.max(from, piece.start) + step;
+      const isLast = end + least > piece.start + sizeOf(piece);
+      const head = isLast ? piece : { ...piece, end };
+      cut.push(head);
+      left -= sizeOf(head);
+      return isLast ? [] : [{ piece: { ...piece, start: end, bookmark: undefined }, from }];
+    });
   }
   // A bookmark needs an owner from the start, to keep it in checkpoints.
   const begun = cut.filter(({ bookmark }) => bookmark !== undefined);
