@@ -6,6 +6,8 @@ export interface Source {
   readonly bounded: boolean;
   /** Set by an unbounded source that adds no cursor after `open`, and so ends if they all do. */
   readonly endsWithCursors?: boolean;
+  /** Set if it ends, and nothing depends on the order or the event time of its records. */
+  readonly anyOrder?: boolean;
   /** About how many bytes it will read, to choose the number of threads. It is asked of a source that is never opened. */
   size?(): Promise<number>;
   /** How far it has got, if it knows how much there is. */

@@ -1,9 +1,7 @@
-import { newControls, runTerms } from "../job/controls.ts";
 import type { Host } from "../job/host.ts";
 import type { JobDefinition } from "../job/pipeline.ts";
-import { wholeShare } from "../job/share.ts";
 import { stepsOf, type SourceStep } from "../job/stream.ts";
-import { Task } from "../job/task.ts";
+import { inputBytes } from "./measure.ts";
 import { spreadSteps } from "./spread.ts";
 
 /** Every thread has a channel to every other, so more would spend their time on those. */
@@ -35,19 +33,4 @@ export async function workerCount(
 
 export function holdsState({ state, batch = false }: JobDefinition): boolean {
   return state !== undefined || batch;
-}
-
-class MeasuringTask extends Task {
-  readonly measuring = true;
-}
-
-/** A source that cannot be measured counts as small. It will say what is wrong with it when the job starts. */
-async function inputBytes(step: SourceStep, definition: JobDefinition, host: Host): Promise<number> {
-  try {
-    const controls = newControls(runTerms(definition, host, undefined, false), host, undefined);
-    const source = step.start(() => {}, new MeasuringTask(controls, undefined, [], wholeShare(), undefined));
-    return source.bounded ? ((await source.size?.()) ?? 0) : Infinity;
-  } catch {
-    return 0;
-  }
 }

@@ -1,12 +1,14 @@
 import { availableParallelism } from "node:os";
 import { Worker, type ResourceLimits } from "node:worker_threads";
+import type { Host } from "../../job/host.ts";
 import { JobError } from "../../job/job-error.ts";
 import type { JobDefinition } from "../../job/pipeline.ts";
 import type { RunOptions } from "../../job/run-pipeline.ts";
 import { Coordinator, type StartThread } from "../../threads/coordinator.ts";
+import { keepsStateToTheEnd } from "../../threads/measure.ts";
 import { holdsState, workerCount } from "../../threads/thread-count.ts";
 import { serveJob, type Assignment } from "../../threads/worker.ts";
-import { machineMemory } from "../operating/memory-watch.ts";
+import { heapLimits, tuneCollector, type Workload } from "./heaps.ts";
 
 /** A module that gets hold of the pipeline, given `data`, and calls `serveWorker`. */
 export interface WorkerEntry {
@@ -19,19 +21,13 @@ export interface WorkerData {
   readonly data: unknown;
 }
 
-const MEGABYTE = 2 ** 20;
-/** The part of the machine's memory that heaps may have. */
-const HEAP_SHARE = 0.75;
-/** What Node gives a thread unasked, which is what any one of many may have if the machine can afford it. */
-const USUAL_HEAP_MB = 4096;
-/** Rows that wait in a batch or a mini-batch then mostly die young, and are not copied twice. */
-const YOUNG_MB = { stateless: 48, stateful: 96 };
-
 /** Puts each job on as many worker threads as it should have. */
 export function onWorkers(entry: WorkerEntry, parallelism: number | undefined): NonNullable<RunOptions["place"]> {
   return async (definition, job, host) => {
-    const count = await workerCount(definition, host, { parallelism, cores: availableParallelism() });
+    const cores = availableParallelism();
+    const count = await workerCount(definition, host, { parallelism, cores });
     if (count === 0) return undefined;
+    tuneCollector({ threads: count, cores, state: stateOf(definition, host) });
     const inWorker = workerStarter(entry, heapLimits(definition, count));
     // A job without state needs no larger heap, so this thread takes a share, and is at work while the others start.
     const start: StartThread = (assignment, died) => {
@@ -43,14 +39,9 @@ export function onWorkers(entry: WorkerEntry, parallelism: number | undefined): 
   };
 }
 
-function heapLimits(definition: JobDefinition, count: number): ResourceLimits {
-  const budget = (HEAP_SHARE * machineMemory()) / MEGABYTE;
-  const young = Math.min(YOUNG_MB[holdsState(definition) ? "stateful" : "stateless"], budget / count / 8);
-  return {
-    maxOldGenerationSizeMb: Math.floor(Math.max(budget / count, Math.min(budget, USUAL_HEAP_MB))),
-    // V8 would round it up to three times a power of two.
-    maxYoungGenerationSizeMb: 3 * 2 ** Math.max(0, Math.floor(Math.log2(young / 3))),
-  };
+function stateOf(definition: JobDefinition, host: Host): Workload["state"] {
+  if (!holdsState(definition)) return "none";
+  return keepsStateToTheEnd(definition, host) ? "kept" : "released";
 }
 
 function workerStarter({ file, data }: WorkerEntry, resourceLimits: ResourceLimits): StartThread {
