@@ -1,6 +1,5 @@
-import { at } from "../../runtime/types/at.ts";
 import { notNull, type DataType } from "../../runtime/types/data-type.ts";
-import { block, chain, code, declare, literal, variableHint, type Code } from "../code/index.ts";
+import { block, chain, code, declare, variableHint, type Code } from "../code/index.ts";
 import { readField, type RowShape } from "../rows/row-shape.ts";
 import { valueType } from "../rows/value-type.ts";
 import { compareValues } from "../values/ordering.ts";
@@ -18,13 +17,6 @@ export function rowComparator(shape: RowShape, order: readonly OrderKey[]): Code
     return compareBy(key, left.code, readField(shape, code`right`, key.index).code, left.type);
   });
   return comparator(`compare ${shape.name}`, shape.type, steps.length === 0 ? code`0` : chain("||", steps));
-}
-
-/** The same for any objects that have the fields that it reads. */
-export function fieldsComparator(shape: RowShape, order: readonly OrderKey[]): Code {
-  const names = order.map(({ index }) => literal(at(shape.fields, index).name));
-  const picked = names.length === 0 ? code`never` : chain("|", names);
-  return rowComparator({ ...shape, type: block`Pick<${shape.type}, ${picked}>` }, order);
 }
 
 /** Declares a `Comparator` of single values: ascending, with NULL first. */

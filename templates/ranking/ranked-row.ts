@@ -7,7 +7,9 @@ export interface RankSpec extends OperatorSpec {
   readonly input: Edge;
   /** The partition's. */
   readonly key: RowKey;
+  /** It takes any objects that have the `compared` fields. */
   readonly compare: Code;
+  readonly compared: readonly number[];
   readonly rankFunction: "ROW_NUMBER" | "RANK" | "DENSE_RANK";
   /** The ranks that are kept, from 1, both included. `last` may be `Infinity`. */
   readonly first: number;

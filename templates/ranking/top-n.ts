@@ -20,8 +20,6 @@ import { rankedRow, type RankSpec } from "./ranked-row.ts";
 
 export interface TopNSpec extends KeyedRowsSpec, RankSpec {
   readonly miniBatch: MiniBatchSpec | undefined;
-  /** The fields that `compare` reads. */
-  readonly compared: readonly number[];
 }
 
 interface HoldingSpec extends TopNSpec {

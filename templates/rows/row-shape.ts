@@ -3,8 +3,10 @@ import type { DataType, Field } from "../../runtime/types/data-type.ts";
 import { uniqueNames } from "../../runtime/types/unique-names.ts";
 import {
   block,
+  chain,
   code,
   declare,
+  literal,
   object,
   property,
   propertyName,
@@ -41,6 +43,12 @@ export function rowShape(name: string, columns: readonly Field[]): RowShape {
   const fields = uniqueNames(columns);
   const members = fields.map((field) => block`${propertyName(field.name)}: ${valueType(field.type)};`);
   return { name, fields, type: declare(typeHint(name), (self) => block`interface ${self} { ${members} }`) };
+}
+
+/** The type of any object that has these of a shape's fields. */
+export function pickedType(shape: RowShape, indices: readonly number[]): Code {
+  const names = indices.map((index) => literal(at(shape.fields, index).name));
+  return block`Pick<${shape.type}, ${names.length === 0 ? code`never` : chain("|", names)}>`;
 }
 
 export function readField(shape: RowShape, row: Code, index: number): TypedCode {

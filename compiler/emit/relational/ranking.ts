@@ -1,7 +1,7 @@
 // The nodes that choose among their input's rows, or put them in order.
 import { firstOfKey } from "../../../templates/aggregates/group-aggregate.ts";
 import { code, type Code } from "../../../templates/code/index.ts";
-import { fieldsComparator, rowComparator } from "../../../templates/keys/comparator.ts";
+import { rowComparator } from "../../../templates/keys/comparator.ts";
 import { rowKey } from "../../../templates/keys/key.ts";
 import { sameFields } from "../../../templates/keys/row-identity.ts";
 import { localTopN } from "../../../templates/ranking/local-top-n.ts";
@@ -22,6 +22,7 @@ import {
   type SortSpec,
 } from "../../../templates/ranking/sorts.ts";
 import { topN } from "../../../templates/ranking/top-n.ts";
+import { pickedType } from "../../../templates/rows/row-shape.ts";
 import type { RelOf } from "../../plan/rel-node.ts";
 import type { EmitEnvironment, Emitters } from "../emitter.ts";
 import { changing, emitted } from "./specs.ts";
@@ -32,8 +33,7 @@ type SortKind = "FullSort" | "SortLimit" | "LocalSortLimit";
 
 export const RANKING_EMITTERS: Emitters<KeyedKind | RankKind | SortKind | "Limit" | "DropUpdateBefore"> = {
   TopN(rel, environment) {
-    const compared = rel.collation.map(({ index }) => index);
-    const spec = { ...changing(rel, rankSpec(rel, environment)), miniBatch: rel.miniBatch, compared };
+    const spec = { ...changing(rel, rankSpec(rel, environment)), miniBatch: rel.miniBatch };
     if (rel.rankFunction !== "ROW_NUMBER" || rel.last !== 1 || spec.input.updating) return emitted(spec, topN);
     const stays = (held: Code, row: Code): Code => code`${spec.compare}(${held}, ${row}) <= 0`;
     return emitted({ ...spec, stays, outputOf: (row: Code) => rankedRow(spec, row, code`1`) }, bestRow);
@@ -71,11 +71,13 @@ function keyedSpec(rel: RelOf<KeyedKind>, environment: EmitEnvironment, verb: st
 function rankSpec(rel: RelOf<RankKind>, environment: EmitEnvironment, verb = "rank"): RankSpec {
   const { rankFunction, first, last, outputsRank } = rel;
   const input = environment.input(0);
+  const compared = [...new Set(rel.collation.map(({ index }) => index))];
   return {
     ...environment.spec(verb, outputsRank ? undefined : input.row),
     input,
     key: rowKey(input.row, rel.partitionKeys),
-    compare: fieldsComparator(input.row, rel.collation),
+    compare: rowComparator({ ...input.row, type: pickedType(input.row, compared) }, rel.collation),
+    compared,
     rankFunction,
     first,
     last,
