@@ -42,6 +42,23 @@ export function sinkTempo({ bounded }: Controls): Tempo {
 }
 
 /**
+ * Once one of a thread's stages makes way for the event loop, they all do. One that went on would pile up rows for
+ * those that wait, and the rows would go cold and outlive a collection.
+ */
+export class Turns {
+  #eventLoops: Promise<unknown> | undefined;
+
+  get isMakingWay(): boolean {
+    return this.#eventLoops !== undefined;
+  }
+
+  makeWay(): Promise<unknown> {
+    const nextTask = (): Promise<unknown> => new Promise((resume) => (globalThis.setImmediate ?? setTimeout)(resume));
+    return (this.#eventLoops ??= nextTask().then(() => (this.#eventLoops = undefined)));
+  }
+}
+
+/**
  * Tasks that call each other directly, and the loop that feeds them. Rows go through them synchronously. Only refilling
  * and draining wait, and then no row is in flight. On one thread, a job is one stage.
  */
@@ -54,6 +71,7 @@ export class Stage {
   readonly #alarm: Alarm;
   readonly #tempo: Tempo;
   readonly #outflow: Outflow | undefined;
+  readonly #turns: Turns;
   #abandoned = false;
   #yieldedAt = 0;
 
@@ -65,7 +83,9 @@ export class Stage {
     alarm: Alarm,
     tempo: Tempo,
     outflow?: Outflow,
+    turns: Turns = new Turns(),
   ) {
+    this.#turns = turns;
     this.#outflow = outflow;
     this.dataflow = new Dataflow(tasks, controls);
     this.#intake = intake;
@@ -125,19 +145,9 @@ export class Stage {
   }
 
   async #takeTurns(): Promise<void> {
-    if (eventLoopsTurn === undefined && performance.now() - this.#yieldedAt < this.#tempo.turn) return;
+    if (!this.#turns.isMakingWay && performance.now() - this.#yieldedAt < this.#tempo.turn) return;
     if (performance.now() - this.dataflow.drainedAt >= this.#tempo.busyDrain) this.#controls.congested = true;
-    await (eventLoopsTurn ??= nextTask().then(() => (eventLoopsTurn = undefined)));
+    await this.#turns.makeWay();
     this.#yieldedAt = performance.now();
   }
-}
-
-/**
- * Once a stage makes way for the event loop, all of the thread's stages do. One that went on would pile up rows for
- * those that wait, and the rows would go cold and outlive a collection.
- */
-let eventLoopsTurn: Promise<undefined> | undefined;
-
-function nextTask(): Promise<unknown> {
-  return new Promise((resume) => (globalThis.setImmediate ?? setTimeout)(resume));
 }

@@ -1,7 +1,5 @@
 import { hashText } from "../values/hash.ts";
-
-/** V8 copies a shorter slice, and makes a longer one point into its parent. */
-const SHORTEST_SHARED_SLICE = 13;
+import { SHORTEST_SHARED_SLICE } from "../values/slices.ts";
 
 const RECENT_SLOTS = 1024;
 

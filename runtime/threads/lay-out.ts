@@ -5,7 +5,7 @@ import type { Setup } from "../job/execution.ts";
 import type { Layout } from "../job/part.ts";
 import type { Share } from "../job/share.ts";
 import { Sources } from "../job/sources.ts";
-import { sinkTempo, Stage, type Tempo } from "../job/stage.ts";
+import { sinkTempo, Stage, Turns, type Tempo } from "../job/stage.ts";
 import { stepsOf, type Consumer, type OperatorStep, type Step } from "../job/stream.ts";
 import type { Task } from "../job/task.ts";
 import { at } from "../types/at.ts";
@@ -44,15 +44,16 @@ export function layOutStages(
   const tempoOf = ({ senders, controls }: Draft): Tempo =>
     senders.length > 0 ? RELAY_TEMPO : { ...sinkTempo(controls), turn: RELAY_TEMPO.turn };
 
+  const turns = new Turns();
   const { tasks, feeds } = start(first);
   const sources = new Sources(feeds, first.controls, definition.endless?.idleTimeoutMillis);
   const later = others.map((draft) => {
     const { inboxes, controls, alarm, outlet } = draft;
-    return new Stage(start(draft).tasks, new Inlet(inboxes, controls), controls, alarm, tempoOf(draft), outlet);
+    return new Stage(start(draft).tasks, new Inlet(inboxes, controls), controls, alarm, tempoOf(draft), outlet, turns);
   });
   return {
     sources,
-    stages: [new Stage(tasks, sources, first.controls, first.alarm, tempoOf(first), first.outlet), ...later],
+    stages: [new Stage(tasks, sources, first.controls, first.alarm, tempoOf(first), first.outlet, turns), ...later],
   };
 }
 

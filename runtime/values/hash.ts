@@ -1,5 +1,6 @@
 // 32-bit hashes that are the same in every process. Equal values hash alike, and NULL hashes to zero.
 import type { Exact } from "../types/sql-value.ts";
+import { SHORTEST_SHARED_SLICE } from "./slices.ts";
 
 export type Hash<Value> = (value: Value) => number;
 
@@ -32,16 +33,13 @@ export function hashDouble(value: number): number {
   return mixHash(mixHash(1, bits.getInt32(0)), bits.getInt32(4));
 }
 
-/** V8 never makes so short a text a slice, so it is quick to compare, and keeps nothing else alive. */
-const SHORT_LENGTHS = 13;
-
 /** The last short text of each length, and its hash. A key is hashed up to three times a row, and often has the last row's day or code. */
-const lastTexts = /* @__PURE__ */ Array.from({ length: SHORT_LENGTHS }, () => "none so short");
-const lastHashes = /* @__PURE__ */ new Int32Array(SHORT_LENGTHS);
+const lastTexts = /* @__PURE__ */ Array.from({ length: SHORTEST_SHARED_SLICE }, () => "none so short");
+const lastHashes = /* @__PURE__ */ new Int32Array(SHORTEST_SHARED_SLICE);
 
 export function hashText(text: string): number {
   const { length } = text;
-  if (length >= SHORT_LENGTHS) return hashCharacters(text);
+  if (length >= SHORTEST_SHARED_SLICE) return hashCharacters(text);
   if (lastTexts[length] !== text) {
     lastTexts[length] = text;
     lastHashes[length] = hashCharacters(text);
